@@ -1,0 +1,30 @@
+"""Builds the kernels. Without a C compiler the package installs without them."""
+
+import os
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+KERNELS = Path("src/wayout/kernels")
+
+extensions = [
+    Extension(
+        f"wayout.kernels.{source.stem}",
+        [source.as_posix()],
+        include_dirs=[KERNELS.as_posix()],
+        depends=[(KERNELS / "lanes.h").as_posix()],
+        extra_compile_args=[] if os.name == "nt" else ["-O3", "-g0"],
+    )
+    for source in sorted(KERNELS.glob("*.pyx"))
+]
+modules = cythonize(
+    extensions,
+    build_dir="build/cython",
+    include_path=["src"],
+    compiler_directives={"language_level": 3, "cdivision": True, "auto_pickle": False},
+)
+for module in modules:
+    module.optional = True  # set here because cythonize drops the flag
+
+setup(ext_modules=modules, options={"build_ext": {"parallel": os.cpu_count()}})

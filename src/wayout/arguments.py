@@ -1,0 +1,114 @@
+"""Checks that turn what callers pass into what the model holds, or name what is wrong."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable, Iterator, Mapping, Set
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout.values import NEVER, Cell, Ints, Mask, frozen
+
+MAX_CELLS = 2**28
+
+
+def whole(value: Any, name: str, low: int = 0, high: int = NEVER - 1) -> int:
+    """An integer from `low` to `high`, both included."""
+    if isinstance(value, bool | np.bool_) or not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be an integer, not {value!r}")
+    number = operator.index(value)
+    if not low <= number <= high:
+        shown = number if abs(number) < 10**30 else "a number that large"
+        raise ValueError(f"{name} must be from {low} to {high}, not {shown}")
+    return number
+
+
+def flag(value: object, name: str) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
+def one_of(value: object, name: str, choices: tuple[str, ...]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+    return value
+
+
+def items(value: Any, name: str, of: str) -> list[Any]:
+    """The members of any collection but text."""
+    scalar = isinstance(value, np.ndarray) and value.ndim == 0
+    if scalar or isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
+        raise TypeError(f"{name} must be a list of {of}, not {type(value).__name__}")
+    return list(value)
+
+
+def numbers(value: Any, name: str) -> NDArray[Any]:
+    """A rectangular array of real numbers. It may share memory with `value`."""
+    if type(value) is not np.ndarray and isinstance(value, Set | Iterator):
+        value = list(value)
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise ValueError(f"{name} is ragged: its rows differ in length") from None
+    if array.dtype.kind in "biuf":
+        return array
+    if array.dtype.kind == "O" and all(isinstance(item, int | float) for item in array.flat):
+        return np.clip(array, -(2**1000), 2**1000).astype(float)  # integers beyond 64 bits
+    raise TypeError(f"{name} must hold numbers, not {_kind_of(value, array)}")
+
+
+def integers(value: Any, name: str) -> Ints:
+    """A fresh int32 array of the whole numbers in `value`."""
+    array = numbers(value, name)
+    kind = array.dtype.kind
+    if array.size and array.dtype != np.int32:
+        if kind == "b":
+            raise TypeError(f"{name} must hold integers, not True and False")
+        if kind == "f" and not (np.isfinite(array) & (array == np.floor(array))).all():
+            raise ValueError(f"{name} must hold whole numbers")
+        if int(array.max()) > NEVER or int(array.min()) < -NEVER:
+            raise ValueError(f"{name} holds a number beyond ±{NEVER}")
+    return array.astype(np.int32, order="C")
+
+
+def pair(value: Any, name: str) -> Cell:
+    """Two integers, as in a cell or a step."""
+    if type(value) is tuple and len(value) == 2:
+        first, second = value
+        if type(first) is int and type(second) is int and abs(first) + abs(second) < NEVER:
+            return value
+    array = integers(value, name)
+    if array.shape != (2,):
+        raise ValueError(f"{name} must be one (row, col) pair, but has shape {array.shape}")
+    return int(array[0]), int(array[1])
+
+
+def zeros_and_ones(array: NDArray[Any], name: str, advice: str = "") -> Mask:
+    """A read-only copy of an array of 0 and 1, whose bytes are exactly 0 and 1."""
+    if array.dtype.kind == "b":
+        return frozen(np.not_equal(array.view(np.uint8), 0, order="C"))
+    mask = np.not_equal(array, 0, order="C")
+    if (odd := array != mask).any():
+        place = first_place(odd)
+        raise ValueError(f"{name} must hold only 0 and 1, but holds {array[place]} at {place}{advice}")
+    return frozen(mask)
+
+
+def first_place(mask: Mask) -> tuple[int, ...]:
+    """The index of the first true value."""
+    return tuple(map(int, np.unravel_index(mask.argmax(), mask.shape)))
+
+
+def require_shape(found: tuple[int, ...], shape: tuple[int, ...], name: str) -> None:
+    if found != shape:
+        advice = "; is it transposed?" if found == shape[::-1] else ""
+        raise ValueError(f"{name} has shape {found}, but the grid has shape {shape}{advice}")
+
+
+def _kind_of(value: object, array: NDArray[Any]) -> str:
+    if array.ndim == 0:
+        return type(value).__name__
+    return {"U": "text", "S": "bytes", "O": "other objects"}.get(array.dtype.kind, str(array.dtype))

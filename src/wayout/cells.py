@@ -1,0 +1,110 @@
+"""A set of cells, given as a mask, a list or one bare cell."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from wayout.arguments import integers, numbers, require_shape, zeros_and_ones
+from wayout.values import NEVER, Cell, Ints, Mask, frozen, once
+
+
+class Cells:
+    """Keeps the form that it was given, so that a dense mask is never expanded to a list."""
+
+    def __init__(self, value: Any, name: str) -> None:
+        self.name = name
+        self.given_mask: Mask | None = None
+        self.given_list: Ints = _NONE
+        if _is_short_plain_list(value):
+            self.given_list = np.array(value, np.int32)
+            return
+        refuse_nonzero(value, name)
+        array = numbers(value, name)
+        if array.dtype.kind == "b" and array.ndim == 2:
+            self.given_mask = zeros_and_ones(array, name)
+        elif array.shape == (2,) or (array.ndim == 2 and array.shape[1] == 2):
+            self.given_list = integers(array, name).reshape(-1, 2)
+        elif array.size or array.ndim > 2:
+            advice = "; for a mask, use .astype(bool)" if array.ndim == 2 else ""
+            raise ValueError(
+                f"{name} must be a bool mask, (n, 2) integers or one (row, col), "
+                f"but has shape {array.shape}{advice}"
+            )
+
+    @once
+    def array(self) -> Ints:
+        """The cells as `(n, 2)` integers, sorted, without repeats."""
+        if self.given_mask is not None:
+            return frozen(np.argwhere(self.given_mask).astype(np.int32, order="C"))
+        return frozen(np.unique(self.given_list, axis=0))
+
+    def require_inside(self, shape: Cell, owner: str = "") -> None:
+        if self.given_mask is not None:
+            require_shape(self.given_mask.shape, shape, owner + self.name)
+        else:
+            require_inside(self.given_list, shape, owner + self.name)
+
+    def mask(self, shape: Cell) -> Mask:
+        if self.given_mask is not None:
+            return self.given_mask
+        mask = np.zeros(shape, bool)
+        mask[self.given_list[:, 0], self.given_list[:, 1]] = True
+        return mask
+
+    def flat(self, width: int) -> Ints:
+        """`row * width + col` of each cell, sorted, without repeats."""
+        if self.given_mask is not None:
+            return self.given_mask.ravel().nonzero()[0].astype(np.int32)
+        if len(self.given_list) <= _SHORT:
+            indices = {row * width + col for row, col in self.given_list.tolist()}
+            return np.array(sorted(indices), np.int32)
+        return np.unique(self.given_list[:, 0] * width + self.given_list[:, 1])
+
+
+_NONE: Ints = frozen(np.zeros((0, 2), np.int32))
+_SHORT = 16  # up to here, plain Python beats NumPy's cost of a call
+
+
+def refuse_nonzero(value: object, name: str) -> None:
+    """With two cells in it, `np.nonzero`'s result would be misread without a sign."""
+    if isinstance(value, tuple) and value and all(_is_vector(part) for part in value):
+        raise TypeError(
+            f"{name} looks like the result of np.nonzero or np.where; use np.argwhere instead"
+        )
+
+
+def require_inside(cells: Ints, shape: Cell, name: str) -> None:
+    """Raise unless each of the `(n, 2)` cells lies in a grid of this shape."""
+    if len(cells) > _SHORT:
+        unsigned = cells.view(np.uint32)  # a negative number becomes a huge one
+        if unsigned.max() < min(shape):
+            return
+        cells = cells[(unsigned[:, 0] >= shape[0]) | (unsigned[:, 1] >= shape[1])][:1]
+    for row, col in cells.tolist():
+        require_cell_inside((row, col), shape, name)
+
+
+def require_cell_inside(cell: Cell, shape: Cell, name: str) -> None:
+    (row, col), (height, width) = cell, shape
+    if not (0 <= row < height and 0 <= col < width):
+        swapped = 0 <= col < height and 0 <= row < width
+        advice = f"; cells are (row, col): did you mean {(col, row)}?" if swapped else ""
+        raise ValueError(f"{name}: {cell} is outside the {height} × {width} grid{advice}")
+
+
+def _is_vector(value: object) -> bool:
+    return isinstance(value, np.ndarray) and value.ndim == 1
+
+
+def _is_short_plain_list(value: Any) -> bool:
+    if type(value) is not list or not 0 < len(value) <= _SHORT:
+        return False
+    for cell in value:
+        if type(cell) is not tuple or len(cell) != 2:
+            return False
+        row, col = cell
+        if type(row) is not int or type(col) is not int or abs(row) + abs(col) >= NEVER:
+            return False
+    return True

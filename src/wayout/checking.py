@@ -1,0 +1,220 @@
+"""Holds a route against the rules, one rule at a time, without searching."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from wayout.arguments import integers
+from wayout.cells import refuse_nonzero
+from wayout.engines.deadlines import growth
+from wayout.engines.query import Query
+from wayout.engines.timing import only_grows
+from wayout.hazards import Door, Drift, Frames, Hazard, Patrol
+from wayout.results import IllegalRoute
+from wayout.values import NEVER, Mask
+from wayout.world import World
+
+Longs = NDArray[np.int64]
+
+
+class _Faults(NamedTuple):
+    """Which cells of a route break a rule. `detail` may name the `{cell}` and the one `{before}`."""
+
+    where: Mask
+    rule: str
+    detail: str
+
+
+def check(
+    world: World,
+    route: ArrayLike,
+    *,
+    depart: int = 0,
+    start: ArrayLike | None = None,
+    goals: ArrayLike | None = None,
+) -> None:
+    """Raise `IllegalRoute`, with the first `tick` at fault and its `rule`, unless `route` escapes.
+
+    `route` is `(n + 1, 2)` cells, one for each tick from `depart`. It need not be the earliest.
+    O(n × (hazards + paths)), after O(cells) once for each `Spread`.
+    """
+    query = Query(world, depart=depart, start=start, goals=goals)
+    refuse_nonzero(route, "route")
+    cells = integers(route, "route").astype(np.int64)
+    if not cells.size:
+        raise IllegalRoute(query.depart, "start", "the route is empty")
+    if cells.ndim != 2 or cells.shape[1] != 2:
+        raise ValueError(f"route must be (n + 1, 2) integers, but has shape {cells.shape}")
+    if query.depart + len(cells) > NEVER:
+        raise ValueError("route: its last tick would not lie below NEVER")
+    outside = ((cells < 0) | (cells >= world.shape)).any(axis=1)
+    inside = cells[: outside.argmax()] if outside.any() else cells
+    faults = [
+        _Faults((cells[:1] != query.start).any(axis=1), "start", "{cell} is not the start"),
+        _Faults(outside, "grid", "{cell} is outside the grid"),
+    ]
+    if len(inside):
+        faults += [*_step_faults(world, inside), *_hazard_faults(query, inside)]
+    if not any(fault.where.any() for fault in faults):
+        faults = list(_end_faults(query, cells))
+    if found := [fault for fault in faults if fault.where.any()]:
+        where, rule, detail = min(found, key=lambda fault: int(fault.where.argmax()))
+        index = int(where.argmax())
+        cell, before = tuple(cells[index].tolist()), tuple(cells[index - 1].tolist())
+        raise IllegalRoute(query.depart + index, rule, detail.format(cell=cell, before=before))
+
+
+def _before(cells: Longs) -> Longs:
+    return np.concatenate([cells[:1], cells[:-1]])
+
+
+def _ticks_left(world: World, cells: Longs) -> Longs:
+    """How much longer slow ground holds the walker at each tick; 0 or less once it is free."""
+    indices = np.arange(len(cells))
+    moved = (cells != _before(cells)).any(axis=1)
+    cost = 1 if world.cost is None else world.cost[cells[:, 0], cells[:, 1]]
+    entered = np.maximum.accumulate(np.where(moved, indices, 0))
+    return np.where(entered > 0, entered + cost - 1 - indices, 0)
+
+
+def _step_faults(world: World, cells: Longs) -> Iterator[_Faults]:
+    rules, before = world.rules, _before(cells)
+    steps = cells - before
+    moved = steps.any(axis=1)
+    held = np.concatenate([[False], _ticks_left(world, cells)[:-1] > 0])
+    by_move = np.zeros(len(cells), bool)
+    for drow, dcol in rules.moves:
+        by_move |= (steps[:, 0] == drow) & (steps[:, 1] == dcol)
+    cell_numbers = np.array([[world.shape[1] << 32, 1 << 32], [world.shape[1], 1]])
+    by_portal = np.isin(
+        before @ cell_numbers[0] + cells @ cell_numbers[1],
+        (world.portals * cell_numbers).sum(axis=(1, 2)),
+    )
+    yield _Faults(moved & ~by_move & ~by_portal, "move", "no move leads from {before} to {cell}")
+    yield _Faults(world.walls[cells[:, 0], cells[:, 1]], "wall", "{cell} is a wall")
+    yield _Faults(moved & held, "cost", "slow ground still holds the walker on {before}")
+    if not rules.wait:
+        waits = ~moved & ~held & (np.arange(len(cells)) > 0)
+        yield _Faults(waits, "wait", "the walker waits on {cell}, but waiting is not allowed")
+    if not rules.cut_corners:
+        beside = world.walls[before[:, 0], cells[:, 1]] | world.walls[cells[:, 0], before[:, 1]]
+        cuts = (abs(steps) == 1).all(axis=1) & beside & ~by_portal
+        yield _Faults(cuts, "cut_corners", "the step from {before} to {cell} cuts a corner")
+
+
+def _hazard_faults(query: Query, cells: Longs) -> Iterator[_Faults]:
+    world, before = query.world, _before(cells)
+    ticks = query.depart + np.arange(len(cells))
+    moved = (cells != before).any(axis=1)
+    if (taken := growth(query)) is not None:
+        burnt = taken[cells[:, 0], cells[:, 1]] <= ticks
+        yield _Faults(burnt, "occupied", "a Spread or Deadline occupies {cell}")
+    for hazard in world.hazards:
+        if only_grows(hazard):
+            continue
+        kind = type(hazard).__name__
+        yield _Faults(_covers(world, hazard, cells, ticks), "occupied", f"a {kind} occupies {{cell}}")
+        if hazard.contact == "solid":
+            bumps = moved & _covers(world, hazard, cells, np.maximum(ticks - 1, 0))
+            yield _Faults(bumps, "solid", f"a solid {kind} was on {{cell}} when the step began")
+        elif hazard.contact == "swap":
+            trades = moved & _trades(world, hazard, before, cells, ticks)
+            yield _Faults(trades, "swap", f"the walker trades {{before}} for {{cell}} with a {kind}")
+
+
+def _end_faults(query: Query, cells: Longs) -> Iterator[_Faults]:
+    world = query.world
+    last = np.arange(len(cells)) == len(cells) - 1
+    ready = _ticks_left(world, cells) <= 0
+    on_goal = query.goals.mask(world.shape)[tuple(cells[-1])]
+    yield _Faults(last & ~on_goal, "goal", "the route ends on {cell}, which is not a goal")
+    yield _Faults(last & ~ready, "cost", "the route ends before slow ground on {cell} is crossed")
+    since = 0
+    for number, stage in enumerate(world._via):
+        visits = (ready & stage.mask(world.shape)[cells[:, 0], cells[:, 1]])[since:]
+        yield _Faults(last & ~visits.any(), "via", f"the route ends without reaching via[{number}]")
+        since += int(visits.argmax())
+    if world.rules.stay and _is_visited_again(query, cells[-1], query.depart + len(cells)):
+        yield _Faults(last, "stay", "a hazard comes to the goal {cell} later")
+
+
+def _covers(world: World, hazard: Hazard, cells: Longs, ticks: Longs) -> Mask:
+    """Whether the hazard occupies each cell at the tick that goes with it."""
+    covered = np.zeros(len(cells), bool)
+    match hazard:
+        case Drift():
+            origins, found = _drifted(world, hazard, cells, -(ticks // hazard.every))
+            covered[found] = hazard._cells.mask(world.shape)[tuple(origins[found].T)]
+        case Patrol():
+            for path in hazard.paths:
+                indices, there = _indices(ticks - hazard.delay, len(path), hazard.end)
+                covered |= there & (path[indices] == cells).all(axis=1)
+        case Door():
+            phases = ticks % hazard.period if hazard.period else ticks
+            closed = np.searchsorted(np.ravel(hazard.open), phases, side="right") % 2 == 0
+            numbers = cells[:, 0] * world.shape[1] + cells[:, 1]
+            covered = closed & np.isin(numbers, hazard._cells.flat(world.shape[1]))
+        case Frames():
+            indices, there = _indices(ticks, len(hazard.frames), hazard.end)
+            covered = there & hazard.frames[indices, cells[:, 0], cells[:, 1]]
+    return covered
+
+
+def _trades(world: World, hazard: Hazard, before: Longs, cells: Longs, ticks: Longs) -> Mask:
+    """Whether one body goes from each cell to the one before it, as the walker comes."""
+    trades = np.zeros(len(cells), bool)
+    if isinstance(hazard, Drift):
+        ends, found = _drifted(world, hazard, cells, (ticks % hazard.every == 0).astype(np.int64))
+        was_there = _covers(world, hazard, cells, np.maximum(ticks - 1, 0))
+        trades = was_there & found & (ends == before).all(axis=1)
+    elif isinstance(hazard, Patrol):
+        for path in hazard.paths:
+            old, was_there = _indices(ticks - 1 - hazard.delay, len(path), hazard.end)
+            new, is_there = _indices(ticks - hazard.delay, len(path), hazard.end)
+            trades |= was_there & is_there & ((path[old] == cells) & (path[new] == before)).all(1)
+    return trades
+
+
+def _is_visited_again(query: Query, cell: Longs, tick: int) -> bool:
+    world = query.world
+    if (taken := growth(query)) is not None and taken[tuple(cell)] < NEVER:
+        return True
+    for hazard in world.hazards:
+        match hazard:
+            case Drift():  # one shift for each cell of the box goes round any orbit
+                top, left, bottom, right = hazard._box(world.shape)
+                shifts = np.arange(np.lcm(bottom - top, right - left) + 1)
+                ticks = np.maximum((tick // hazard.every + shifts) * hazard.every, tick)
+            case Patrol():
+                ticks = max(tick, hazard.delay) + np.arange(max(map(len, hazard.paths), default=0))
+            case Door():  # a door that ever shuts does so at an edge of a span or of its period
+                edges = np.array([0, *(until for _, until in hazard.open if until < NEVER)])
+                ticks = edges if hazard.period else np.maximum(edges, min(tick, NEVER - 1))
+            case Frames():
+                ticks = tick + np.arange(len(hazard.frames))
+            case _:
+                continue
+        if _covers(world, hazard, np.tile(cell, (len(ticks), 1)), ticks).any():
+            return True
+    return False
+
+
+def _drifted(world: World, drift: Drift, cells: Longs, shifts: Longs) -> tuple[Longs, Mask]:
+    """Cells moved by so many of the drift's steps, and which both begin and end in its box."""
+    top, left, bottom, right = drift._box(world.shape)
+    corner, size = np.array([top, left]), np.array([bottom - top, right - left])
+    begins = cells - corner
+    ends = begins + shifts[:, None] * (np.array(drift.step) % size if drift.wrap else drift.step)
+    if drift.wrap:
+        ends %= size
+    return ends + corner, ((begins >= 0) & (begins < size) & (ends >= 0) & (ends < size)).all(1)
+
+
+def _indices(ticks: Longs, length: int, end: str) -> tuple[Longs, Mask]:
+    """Which item of a path or of frames shows at each tick, and whether any does."""
+    there = (ticks >= 0) & ((ticks < length) | (end != "vanish"))
+    return ticks % length if end == "loop" else ticks.clip(0, length - 1), there

@@ -1,0 +1,141 @@
+"""The `flood` engine, for hazards that only grow. O(cells) for each `via` stage.
+
+Waiting never helps against such hazards, so each cell is reached once, as early as can be.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from wayout import kernels
+from wayout.engines.lowering import NO_TARGETS, Lowered, Targets, lower, slowest
+from wayout.engines.query import NO_PARKING, Query
+from wayout.engines.steps import tiles_of
+from wayout.engines.timing import only_grows
+from wayout.hazards import Spread
+from wayout.results import Escaped, Trapped
+from wayout.rules import EIGHT, FOUR
+from wayout.values import NEVER, Ints, Mask
+from wayout.world import World
+
+Seeds = Iterable[tuple[Ints, int, int]]  # cells, and the stage and tick at which they are ready
+
+
+def refusal(world: World) -> str | None:
+    for hazard in world.hazards:
+        if not only_grows(hazard):
+            return f"it takes only hazards that grow, and a {type(hazard).__name__} moves"
+    return None
+
+
+def solve(query: Query) -> Escaped | Trapped:
+    if _fits_tiles(query.world):
+        return _race(query)
+    lowered = lower(query)
+    targets = lowered.targets(query)
+    if reason := plain_trap(query, lowered, targets):
+        return Trapped(reason)
+    search = flood_from(lowered, targets, start_seed(query))
+    if query.finish(search) != kernels.FOUND:
+        return Trapped(query.cut_off())
+    return escape(query, lowered, search.tick, search.route(lowered.behind)[0], 1)
+
+
+def plain_trap(query: Query, lowered: Lowered, targets: Targets) -> str | None:
+    """Why the walker is trapped, if that shows without a search."""
+    if lowered.timeline.occupies(query.start_cell, query.depart):
+        return query.start_taken()
+    if not len(targets.stages[-1]):
+        return NO_PARKING if len(query.goals.array) else "There is no goal."
+    return None
+
+
+def start_seed(query: Query) -> Seeds:
+    return [(np.array([query.start_cell], np.int32), 0, query.depart)]
+
+
+def flood_from(lowered: Lowered, targets: Targets, seeds: Seeds) -> kernels.flood.Flood:
+    """A flood that heeds only lasting hazards: exact if no others are left, else optimistic."""
+    search = kernels.flood.Flood(lowered.ahead, lowered.course(Targets(targets.stages)))
+    for cells, stage, tick in seeds:
+        search.seed(cells, stage, tick)
+    return search
+
+
+def might_escape(query: Query, lowered: Lowered, targets: Targets) -> bool:
+    """False is a proof: even without the hazards that come and go, no goal can be reached."""
+    return query.finish(flood_from(lowered, targets, start_seed(query))) == kernels.FOUND
+
+
+def escape(query: Query, lowered: Lowered, arrival: int, cells: Ints, unpaid: int) -> Escaped:
+    """Stretch a route over slow ground. Its first `unpaid` cells already stand for a tick each."""
+    if arrival > query.horizon:
+        raise query.out_of_ticks()
+    stays = None
+    if lowered.costs is not None:
+        stays = lowered.costs.ravel()[cells]
+        stays[:unpaid] = 1
+    return Escaped(arrival, kernels.terrain.rows_and_cols(cells, lowered.shape[1]), stays)
+
+
+def arrivals(query: Query, lowered: Lowered, seeds: Seeds) -> tuple[Ints, Mask]:
+    """The optimistic tick of each cell, capped at NEVER, and the cells that are reached at all."""
+    search = flood_from(lowered, NO_TARGETS, seeds)
+    query.finish(search)
+    ticks = search.arrivals()
+    reached = ticks <= NEVER
+    return np.minimum(ticks, NEVER, out=ticks).view(np.int32), reached
+
+
+def departures(query: Query, lowered: Lowered, targets: Targets) -> list[Ints]:
+    """For each stage, the optimistic last tick to set out from each cell."""
+    maps: list[Ints] = []
+    for cells in reversed(targets.stages):
+        ticks = maps[0].ravel()[cells] if maps else np.full(len(cells), NEVER, np.int32)
+        search = kernels.flood.Ebb(lowered.behind, cells, ticks)
+        query.finish(search)
+        maps.insert(0, search.latest)
+    return maps
+
+
+def _fits_tiles(world: World) -> bool:
+    """Whether plain moves race at most one plain fire, which tiles do several times faster."""
+    rules = world.rules
+    if rules.stay or world._via or len(world.portals) or len(world.hazards) > 1:
+        return False
+    if not (rules.moves == FOUR or (rules.moves == EIGHT and rules.cut_corners)):
+        return False
+    for fire in world.hazards:
+        if type(fire) is not Spread or fire.moves not in (FOUR, EIGHT):
+            return False
+        if max(fire.speed.as_integer_ratio()) >= NEVER:
+            return False
+    return world.cost is None or slowest(world) == 1
+
+
+def _race(query: Query) -> Escaped | Trapped:
+    world, race = query.world, kernels.race
+    floor, width = tiles_of(world), world.shape[1]
+    start = np.array([query.start_cell], np.int32)
+    walker = race.Wave(floor, start, None, world.rules.moves == EIGHT)
+    goals = query.goals.flat(width)
+    if world.hazards and isinstance(fire := world.hazards[0], Spread):
+        sources, immune = fire._sources.flat(width), fire._immune.flat(width)
+        wave = race.Wave(floor, sources, immune, fire.moves == EIGHT)
+        pace = (fire.delay, *fire.speed.as_integer_ratio())
+        search = race.Race(walker, goals, query.depart, wave, pace)
+    else:
+        search = race.Race(walker, goals, query.depart)
+    try:
+        status = query.finish(search)
+    finally:
+        query.passed(search.tick)
+    if status == kernels.START_TAKEN:
+        return Trapped(query.start_taken())
+    if status == kernels.EXHAUSTED:
+        return Trapped(query.cut_off() if len(goals) else "There is no goal.")
+    if search.tick > query.horizon:
+        raise query.out_of_ticks()
+    return Escaped(search.tick, search.route())

@@ -1,0 +1,140 @@
+"""The `sweep` engine: every reachable cell as one bit, tick by tick. O(ticks × cells / 64)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from wayout import kernels
+from wayout.engines import flood
+from wayout.engines.bitplanes import fits, new_sweep, plane_bytes, run_to, walkers
+from wayout.engines.checkpoints import Checkpoints
+from wayout.engines.lowering import NO_TARGETS, Lowered, Targets, lower, slowest
+from wayout.engines.query import CAUGHT, REPEATS, OutOfBudget, Query
+from wayout.results import Escaped, Trapped
+from wayout.values import NEVER, Ints, Mask
+from wayout.world import World
+
+SHORTEST_LAP = 32  # pruning at any multiple of the period is as sound as at each period
+FLOOD_TICKS = 2048  # a flood costs about as much as this many full ticks
+
+
+def refusal(world: World) -> str | None:
+    if fits(world.shape, len(world._via) + 1, slowest(world)):
+        return None
+    return f"it keeps a copy of the grid for each tick of cost, and a cost is {slowest(world)}"
+
+
+def solve(query: Query) -> Escaped | Trapped:
+    lowered = lower(query)
+    targets = lowered.targets(query)
+    if reason := flood.plain_trap(query, lowered, targets):
+        return Trapped(reason)
+    sweep = _set_out(query, lowered, targets, lowered.costs)
+    stages, depth = len(targets.stages), lowered.slowest
+    checkpoints = Checkpoints(sweep, stages * depth * plane_bytes(lowered.shape))
+    pace = _Pace(query, lowered)
+    while (status := pace.run(sweep, checkpoints.due)) == kernels.RUNNING:
+        query.passed(sweep.tick)
+        if sweep.tick == checkpoints.due:
+            checkpoints.save()
+        if pace.flood_is_due(sweep):
+            rest = flood.flood_from(lowered, targets, walkers(sweep, stages, depth))
+            if query.finish(rest) != kernels.FOUND:
+                return Trapped(query.cut_off())
+            if pace.is_still(sweep):
+                if rest.tick > query.horizon:
+                    raise query.out_of_ticks()
+                cells, stage, ready = rest.route(lowered.behind)
+                left = ready - sweep.tick
+                route = _trace(query, checkpoints, int(cells[0]), stage * depth + left)
+                route = np.concatenate([route, cells[:1].repeat(left), cells[1:]])
+                return flood.escape(query, lowered, rest.tick, route, ready - query.depart + 1)
+        if sweep.tick == query.horizon:
+            raise query.out_of_ticks()
+    if status == kernels.EXHAUSTED:
+        if not query.world.hazards:
+            return Trapped(query.cut_off())
+        return Trapped(CAUGHT if lowered.timing.period == 1 or not pace.pruned else REPEATS)
+    arrival = sweep.tick
+    route = _trace(query, checkpoints, sweep.goal, (stages - 1) * depth)
+    return Escaped(arrival, kernels.terrain.rows_and_cols(route, lowered.shape[1]))
+
+
+def arrivals(query: Query, lowered: Lowered) -> Ints:
+    """The earliest tick at each cell."""
+    ticks = np.full(lowered.shape, NEVER, np.int32)
+    sweep = _set_out(query, lowered, NO_TARGETS, lowered.costs, ticks)
+    pace = _Pace(query, lowered)
+    while pace.run(sweep, query.horizon) == kernels.RUNNING:
+        if pace.flood_is_due(sweep):
+            later, hoped = flood.arrivals(query, lowered, walkers(sweep, 1, lowered.slowest))
+            hoped &= ticks == NEVER
+            if not hoped.any():
+                break
+            if pace.is_still(sweep) and later[hoped].max() <= query.horizon:
+                return np.minimum(ticks, later)
+        if sweep.tick == query.horizon:
+            raise query.out_of_ticks()
+    return ticks
+
+
+def frames(query: Query, lowered: Lowered) -> Iterator[Mask]:
+    """Where the walker could be at each tick, without end."""
+    tick, depth = query.depart, 32
+    while True:
+        # Ground slower than the ticks seen so far need not be told apart yet.
+        depth = min(2 * depth, lowered.slowest)
+        if not fits(lowered.shape, 1, depth):
+            raise OutOfBudget("the ground is too slow to sweep any further")
+        costs = None if lowered.costs is None else np.minimum(lowered.costs, depth)
+        sweep = _set_out(query, lowered, NO_TARGETS, costs)
+        while depth == lowered.slowest or tick <= query.depart + depth:
+            run_to(query, sweep, tick)
+            yield sweep.cells(0, depth)
+            tick += 1
+
+
+class _Pace:
+    """Decides when to prune, and when to try a flood: ever more rarely, so that floods stay cheap."""
+
+    def __init__(self, query: Query, lowered: Lowered) -> None:
+        self.query = query
+        self.prefix, self.period, _ = lowered.timing
+        self.lap = self.period * -(-SHORTEST_LAP // self.period)
+        self.next_prune = max(self.prefix, query.depart)
+        self.pruned = -1
+        self.next_flood = query.depart + FLOOD_TICKS + 2 * sum(lowered.shape) // 3
+
+    def run(self, sweep: kernels.sweep.Sweep, until: int) -> int:
+        if sweep.tick == self.next_prune:
+            sweep.prune()
+            self.next_prune, self.pruned = self.next_prune + self.lap, self.pruned + 1
+        until = min(until, self.next_prune, self.next_flood, self.query.horizon)
+        return run_to(self.query, sweep, until)
+
+    def flood_is_due(self, sweep: kernels.sweep.Sweep) -> bool:
+        if sweep.tick < min(self.next_flood, self.query.horizon):
+            return False
+        self.next_flood += sweep.tick - self.query.depart
+        return True
+
+    def is_still(self, sweep: kernels.sweep.Sweep) -> bool:
+        return self.period == 1 and sweep.tick >= self.prefix
+
+
+def _set_out(
+    query: Query, lowered: Lowered, targets: Targets, costs: Ints | None, stamps: Ints | None = None
+) -> kernels.sweep.Sweep:
+    sweep = new_sweep(lowered, targets, costs)
+    if stamps is not None:
+        sweep.record(stamps, NEVER)
+    sweep.place(np.array([query.start_cell], np.int32), 0)
+    sweep.begin(query.depart)
+    return sweep
+
+
+def _trace(query: Query, checkpoints: Checkpoints, cell: int, plane: int) -> Ints:
+    legs, start, _ = checkpoints.trace(query, cell, plane, checkpoints.sweep.tick)
+    return np.concatenate([np.array([start], np.int32), *reversed(legs)])

@@ -1,0 +1,181 @@
+"""Several floors as one grid."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from wayout.arguments import flag, integers, items, numbers, require_shape, whole, zeros_and_ones
+from wayout.cells import refuse_nonzero
+from wayout.hazards import Box, Drift, Hazard, Spread
+from wayout.rules import Moves, Rules
+from wayout.values import Ints, Mask, Value, frozen
+from wayout.world import World
+
+
+class Floors(Value):
+    """A stack of floor plans, laid side by side in one grid with solid wall between them.
+
+    Places are `(floor, row, col)`. `cells` turns places into that grid's cells, for hazards, and
+    `places` turns cells and routes back. Everything takes O(size of its argument).
+
+    Args:
+        plans: `(F, H, W)` of 0 and 1, where 1 is a wall.
+        stairs: pairs of places, one step apart. For slow stairs, give their cells a `cost`.
+        names: what pictures call the floors; by default "Floor 0" and so on.
+        one_way: if True, stairs lead only from the first place of a pair to the second.
+
+    >>> from wayout import solve
+    >>> house = Floors(np.zeros((2, 1, 3)), stairs=[((0, 0, 2), (1, 0, 2))])
+    >>> house.places(solve(house.world(start=(1, 0, 1), goals=(0, 0, 2))).route).tolist()
+    [[1, 0, 1], [1, 0, 2], [0, 0, 2]]
+    """
+
+    plans: Mask
+    stairs: Ints
+    names: tuple[str, ...]
+    one_way: bool
+
+    def __init__(
+        self,
+        plans: ArrayLike,
+        stairs: ArrayLike = (),
+        *,
+        names: Iterable[str] | None = None,
+        one_way: bool = False,
+    ) -> None:
+        stack = numbers(plans, "plans")
+        if stack.ndim != 3 or not stack.size:
+            raise ValueError(f"plans must have shape (F, H, W), not {stack.shape}")
+        pairs = integers(stairs, "stairs")
+        if pairs.size and pairs.shape[1:] != (2, 3):
+            raise ValueError("stairs must be a list of ((floor, row, col), (floor, row, col))")
+        default_names = (f"Floor {floor}" for floor in range(len(stack)))
+        vars(self).update(
+            plans=zeros_and_ones(stack, "plans"),
+            stairs=frozen(pairs.reshape(-1, 2, 3)),
+            names=tuple(default_names if names is None else items(names, "names", "names")),
+            one_way=flag(one_way, "one_way"),
+        )
+        if len(self.names) != len(stack):
+            raise ValueError(f"names has {len(self.names)} names for {len(stack)} floors")
+        self._cells(self.stairs, "stairs")
+        for one, other in self.stairs.tolist():
+            if one == other:
+                raise ValueError(f"stairs: {tuple(one)} leads to itself")
+            for place in (tuple(one), tuple(other)):
+                if self.plans[place]:
+                    raise ValueError(f"stairs: {place} is a wall")
+
+    def cells(self, places: ArrayLike) -> NDArray[Any]:
+        """The cells of `(..., 3)` places, or the `(H, W)` mask of an `(F, H, W)` bool mask."""
+        return self._cells(places, "places")
+
+    def places(self, cells: ArrayLike) -> Ints:
+        """The `(floor, row, col)` of `(..., 2)` cells, such as a route."""
+        array = integers(cells, "cells")
+        if array.shape[-1:] != (2,):
+            raise ValueError(f"cells must be (row, col) pairs, but has shape {array.shape}")
+        floor, col = np.divmod(array[..., 1], 2 * self.plans.shape[2])
+        places = np.stack([floor, array[..., 0], col], axis=-1)
+        if (lost := ((places < 0) | (places >= self.plans.shape)).any(axis=-1)).any():
+            raise ValueError(f"cells: {tuple(array[lost][0].tolist())} is on no floor")
+        return places
+
+    def join(self, stack: ArrayLike, between: float = 0) -> NDArray[Any]:
+        """Lay out `(..., F, H, W)` values as the grid is, as for a `Deadline` or `Frames`."""
+        array = numbers(stack, "stack")
+        require_shape(array.shape[-3:], self.plans.shape, "stack")
+        *outer, count, height, width = array.shape
+        grid = np.full((*outer, height, 2 * count - 1, width), between, array.dtype)
+        grid[..., ::2, :] = array.swapaxes(-3, -2)
+        return grid.reshape(*outer, height, -1)
+
+    def split(self, grid: ArrayLike) -> NDArray[Any]:
+        """The `(F, H, W)` stack of a map of the grid, such as `latest_departure` gives."""
+        array, (count, height, width) = numbers(grid, "grid"), self.plans.shape
+        require_shape(array.shape, (height, (2 * count - 1) * width), "grid")
+        return array.reshape(height, -1, width)[:, ::2].swapaxes(0, 1).copy()
+
+    def box(self, floor: int) -> Box:
+        """One floor, as a `Drift`'s `within`."""
+        count, height, width = self.plans.shape
+        left = 2 * width * whole(floor, "floor", high=count - 1)
+        return 0, left, height, left + width
+
+    def world(
+        self,
+        *,
+        start: ArrayLike,
+        goals: ArrayLike,
+        hazards: Iterable[Hazard] = (),
+        rules: Rules | None = None,
+        cost: ArrayLike | None = None,
+        via: Iterable[ArrayLike] = (),
+    ) -> World:
+        """The building as a `World`. `start`, `goals` and `via` are places; `cost` is `(F, H, W)`.
+
+        Nothing gets from floor to floor but by the stairs: moves too long to land on the same
+        floor are dropped, and a `Drift` is kept within each floor.
+        """
+        portals = self._cells(self.stairs, "stairs")
+        if cost is not None:
+            require_shape(numbers(cost, "cost").shape, self.plans.shape, "cost")
+        rules = Rules() if rules is None else rules
+        if isinstance(rules, Rules):
+            rules = rules._replace(moves=self._confined(rules.moves))
+        stages = enumerate(items(via, "via", "sets of places"))
+        return World(
+            self.join(self.plans, True),
+            start=self._cells(start, "start"),
+            goals=self._cells(goals, "goals"),
+            hazards=[part for h in items(hazards, "hazards", "hazards") for part in self._parts(h)],
+            rules=rules,
+            cost=None if cost is None else self.join(cost, 1),
+            portals=portals if self.one_way else np.concatenate([portals, portals[:, ::-1]]),
+            via=[self._cells(stage, f"via[{index}]") for index, stage in stages],
+            floors=self.names,
+        )
+
+    def _cells(self, places: Any, name: str) -> NDArray[Any]:
+        refuse_nonzero(places, name)
+        array = numbers(places, name)
+        if array.dtype.kind == "b":
+            require_shape(array.shape, self.plans.shape, name)
+            return self.join(array)
+        if not array.size:
+            return np.zeros((0, *array.shape[1:-1], 2), np.int32)
+        array = integers(array, name)
+        if array.shape[-1:] != (3,):
+            raise ValueError(f"{name} must be (floor, row, col), but has shape {array.shape}")
+        if (lost := ((array < 0) | (array >= self.plans.shape)).any(axis=-1)).any():
+            place = tuple(array[lost][0].tolist())
+            raise ValueError(f"{name}: {place} is outside floors of shape {self.plans.shape}")
+        cols = array[..., 0] * 2 * self.plans.shape[2] + array[..., 2]
+        return np.stack([array[..., 1], cols], axis=-1)
+
+    def _confined(self, moves: Moves) -> Moves:
+        """The wall between floors is as wide as a floor, so only longer moves could cross it."""
+        _, height, width = self.plans.shape
+        return tuple(move for move in moves if abs(move[1]) <= width) or ((height, 0),)
+
+    def _parts(self, hazard: Hazard) -> Iterator[Hazard]:
+        if isinstance(hazard, Spread):
+            yield hazard._replace(moves=self._confined(hazard.moves))
+        elif isinstance(hazard, Drift) and len(hazard.cells):
+            count, height, width = self.plans.shape
+            hazard._require_fit(shape := (height, (2 * count - 1) * width), "Drift ")
+            top, left, bottom, right = hazard._box(shape)
+            floors = self.places(hazard.cells)[:, 0]
+            for floor in np.unique(floors).tolist():
+                _, first, _, until = self.box(floor)
+                within = top, max(left, first), bottom, min(right, until)
+                yield hazard._replace(cells=hazard.cells[floors == floor], within=within)
+        else:
+            yield hazard
+
+    def _arguments(self) -> dict[str, Any]:
+        return dict(vars(self))

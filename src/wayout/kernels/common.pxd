@@ -1,0 +1,55 @@
+# Constants and memory helpers that all kernels share.
+from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
+from libc.stdint cimport int64_t, uint64_t
+from libc.stdlib cimport realloc
+
+cdef enum:
+    NEVER = 2147483647
+
+cdef enum Status:
+    RUNNING
+    FOUND
+    EXHAUSTED
+    START_TAKEN
+    CROWDED
+
+cdef extern from "lanes.h" nogil:
+    const int64_t FOREVER
+    int lowest_bit(uint64_t word)
+    int bit_length(uint64_t word)
+
+
+cdef inline void* address(object array, Py_ssize_t itemsize, Py_ssize_t count) except? NULL:
+    """The data of a contiguous array that the caller keeps alive; NULL for None."""
+    cdef Py_buffer view
+    if array is None:
+        return NULL
+    PyObject_GetBuffer(array, &view, PyBUF_C_CONTIGUOUS)
+    cdef void* data = view.buf
+    cdef bint fits = view.itemsize == itemsize and view.len >= itemsize * count
+    PyBuffer_Release(&view)
+    if not fits:
+        raise ValueError("a kernel was given an array of the wrong type or size")
+    return data
+
+
+cdef inline void* zeroed(list owner, Py_ssize_t itemsize, Py_ssize_t count) except NULL:
+    """Zeros that live as long as `owner`. NumPy asks for huge pages where they pay."""
+    import numpy
+    block = numpy.zeros(itemsize * count + 1, "u1")
+    owner.append(block)
+    return address(block, 1, 0)
+
+
+cdef inline int reserve(void** block, int64_t* room, int64_t count, size_t size) except -1 nogil:
+    """Grow a malloc'ed block, by doubling, until it has room for `count` items."""
+    if count <= room[0]:
+        return 0
+    cdef int64_t wanted = max(count, 2 * room[0], 64)
+    cdef void* moved = realloc(block[0], wanted * size)
+    if moved == NULL:
+        with gil:
+            raise MemoryError()
+    block[0] = moved
+    room[0] = wanted
+    return 0

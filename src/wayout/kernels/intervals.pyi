@@ -1,0 +1,27 @@
+from wayout.kernels.course import Course
+from wayout.kernels.timeline import Timeline
+from wayout.values import Ints
+
+class Search:
+    """The start must be free at `depart`. A `period` of 0 is one too long ever to come round."""
+
+    tick: int
+    beyond_horizon: bool
+    cells_reached: int
+    def __init__(
+        self,
+        timeline: Timeline,
+        course: Course,
+        *,
+        start: int,
+        depart: int,
+        horizon: int,
+        wait: bool,
+        prefix: int,
+        period: int,
+        most_nodes: int,
+        arrivals: Ints | None,
+    ) -> None: ...
+    def run(self, work: int) -> int: ...
+    def route(self) -> tuple[Ints, Ints]:
+        """The cells of the route, and the ticks spent in each."""

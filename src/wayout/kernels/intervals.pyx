@@ -1,0 +1,189 @@
+"""Safe-interval A*. The heap holds attempts to enter a cell; one that fails is put off."""
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.stdlib cimport calloc, free
+
+from wayout.kernels.common cimport (
+    CROWDED, EXHAUSTED, FOREVER, FOUND, NEVER, RUNNING, address, reserve, zeroed
+)
+from wayout.kernels.course cimport Course
+from wayout.kernels.heap cimport Heap, Item, pop, push, release
+from wayout.kernels.terrain cimport Spot, Terrain
+from wayout.kernels.timeline cimport Span, Timeline
+
+import numpy as np
+
+cdef struct Node:
+    int32_t cell
+    int32_t stage
+    int32_t entered
+    int32_t parent
+    int64_t last_step  # the last tick worth entering a neighbour at
+
+cdef struct Lap:  # an interval modulo the period, and the most ticks ever left of it on arrival
+    uint64_t key  # 0 in an empty slot
+    int64_t slack
+
+
+cdef inline Lap* _slot(Lap* table, int64_t room, uint64_t key) noexcept nogil:
+    cdef uint64_t index = key * 0x9E3779B97F4A7C15ULL >> 24
+    while table[index & (room - 1)].key and table[index & (room - 1)].key != key:
+        index += 1
+    return &table[index & (room - 1)]
+
+
+@cython.final
+cdef class Search:
+    cdef Terrain terrain
+    cdef Timeline timeline
+    cdef Course course
+    cdef Heap heap
+    cdef Node* nodes
+    cdef Lap* laps
+    cdef int64_t node_count, node_room, lap_count, lap_room, most_nodes
+    cdef uint32_t* covered  # for each stage and cell, no tick below this is worth reaching again
+    cdef int32_t* arrivals
+    cdef Spot* near
+    cdef int64_t prefix, period, horizon
+    cdef bint wait
+    cdef readonly bint beyond_horizon
+    cdef readonly int64_t cells_reached
+    cdef int64_t arrival
+    cdef list arrays
+
+    def __init__(
+        self, Timeline timeline, Course course, *, start, depart, horizon, wait, prefix, period,
+        most_nodes, arrivals
+    ):
+        self.timeline, self.terrain, self.course = timeline, timeline.terrain, course
+        self.horizon, self.wait, self.most_nodes = horizon, wait, most_nodes
+        self.prefix, self.period = prefix, period
+        self.arrays = [arrivals]
+        self.arrivals = <int32_t*>address(arrivals, 4, self.terrain.cells)
+        self.covered = <uint32_t*>zeroed(self.arrays, 4, (course.last + 1) * self.terrain.cells)
+        self.near = self.terrain.room_for_neighbours(self.arrays)
+        self.arrival = -1
+        cdef Spot spot = self.terrain.spot(start)
+        self.heap.last = depart
+        self.settle(
+            spot, course.advance(spot, 0), depart, depart, timeline.next_busy(start, depart), -1
+        )
+
+    def __dealloc__(self):
+        release(&self.heap)
+        free(self.nodes)
+        free(self.laps)
+
+    cdef inline int attempt(self, int parent, Spot spot, int64_t tick) except -1 nogil:
+        """Queue a step from a node into a cell, at this tick or the first one after that is new."""
+        cdef int stage = self.course.advance(spot, self.nodes[parent].stage)
+        cdef int64_t stay = self.terrain.cost(spot.cell) - 1
+        cdef int64_t covered = self.covered[stage * self.terrain.cells + spot.cell]
+        if covered > NEVER:
+            return 0
+        tick = max(tick, covered if self.wait else covered - stay)
+        if tick > self.nodes[parent].last_step or self.terrain.is_lost(spot.cell, tick + stay):
+            return 0
+        cdef int64_t key = tick + stay + self.course.estimate(spot, stage)
+        if key > self.horizon:
+            self.beyond_horizon = True
+            return 0
+        return push(&self.heap, key, spot.cell, tick, parent)
+
+    cdef int is_repeat(self, int64_t state, int64_t ready, int64_t until) except -1 nogil:
+        """Whether this interval was entered, some periods ago, at no later an offset."""
+        cdef int64_t index, room
+        cdef Lap* table
+        if 2 * self.lap_count >= self.lap_room:
+            room = max(256, 2 * self.lap_room)
+            table = <Lap*>calloc(room, sizeof(Lap))
+            if table == NULL:
+                with gil:
+                    raise MemoryError()
+            for index in range(self.lap_room):
+                if self.laps[index].key:
+                    _slot(table, room, self.laps[index].key)[0] = self.laps[index]
+            free(self.laps)
+            self.laps, self.lap_room = table, room
+        cdef uint64_t key = 1 + <uint64_t>state * self.period + until % self.period
+        cdef Lap* lap = _slot(self.laps, self.lap_room, key)
+        if lap.slack >= until - ready:
+            return True
+        self.lap_count += lap.key == 0
+        lap.key, lap.slack = key, until - ready
+        return False
+
+    cdef int settle(
+        self, Spot spot, int stage, int64_t entered, int64_t ready, Span busy, int parent
+    ) except -1 nogil:
+        """The walker stands on a cell, free to go on from `ready` until the cell is next busy."""
+        cdef int64_t state = stage * self.terrain.cells + spot.cell
+        cdef int64_t until = busy.first if self.wait else ready + 1
+        cdef bint is_last = self.wait and busy.until == FOREVER
+        self.covered[state] = <uint32_t>NEVER + 1 if is_last else min(until, <int64_t>NEVER + 1)
+        if self.period and ready >= self.prefix and not is_last:
+            if self.is_repeat(state, ready, until):
+                return 0
+        reserve(<void**>&self.nodes, &self.node_room, self.node_count + 1, sizeof(Node))
+        cdef Node* node = &self.nodes[self.node_count]
+        node.cell, node.stage, node.entered, node.parent = spot.cell, stage, entered, parent
+        node.last_step = until
+        if self.period:  # a step one period later can do nothing that the earlier one cannot
+            node.last_step = min(until, max(ready, self.prefix) + self.period)
+        self.node_count += 1
+        if self.arrivals and self.arrivals[spot.cell] == NEVER:
+            self.arrivals[spot.cell] = ready
+            self.cells_reached += 1
+        if self.course.ends(spot, stage, ready):
+            self.arrival = ready
+            return 0
+        cdef int index
+        for index in range(self.terrain.neighbours(spot.cell, self.near)):
+            self.attempt(self.node_count - 1, self.near[index], ready + 1)
+        return 0
+
+    cdef inline int enter(self, Item item) except -1 nogil:
+        cdef Spot spot = self.terrain.spot(item.cell)
+        cdef int parent = item.tag, stage = self.course.advance(spot, self.nodes[parent].stage)
+        cdef int64_t tick = item.tick, ready = tick + self.terrain.cost(spot.cell) - 1
+        if ready < self.covered[stage * self.terrain.cells + spot.cell]:
+            return self.attempt(parent, spot, tick + 1)
+        cdef Span busy = self.timeline.next_busy(spot.cell, tick)
+        if busy.first > ready:
+            if self.timeline.forbids(self.nodes[parent].cell, spot.cell, tick - 1):
+                return self.attempt(parent, spot, tick + 1)
+            self.settle(spot, stage, tick, ready, busy, parent)
+        if busy.until < FOREVER:
+            self.attempt(parent, spot, busy.until)
+        return 0
+
+    def run(self, int64_t work):
+        cdef Item item
+        with nogil:
+            while work > 0 and self.heap.size and self.arrival < 0:
+                pop(&self.heap, &item)
+                self.enter(item)
+                work -= 1
+        if self.arrival >= 0:
+            return FOUND
+        if not self.heap.size:
+            return EXHAUSTED
+        return CROWDED if self.node_count + self.heap.size > self.most_nodes else RUNNING
+
+    @property
+    def tick(self):
+        return self.arrival if self.arrival >= 0 else self.heap.last
+
+    def route(self):
+        cdef int64_t count = 0, index = self.node_count - 1, left = self.arrival + 1
+        while index >= 0:
+            count, index = count + 1, self.nodes[index].parent
+        cells, stays = np.empty(count, np.int32), np.empty(count, np.int32)
+        cdef int32_t* cell = <int32_t*>address(cells, 4, count)
+        cdef int32_t* stay = <int32_t*>address(stays, 4, count)
+        index = self.node_count - 1
+        while index >= 0:
+            count -= 1
+            cell[count], stay[count] = self.nodes[index].cell, left - self.nodes[index].entered
+            left, index = self.nodes[index].entered, self.nodes[index].parent
+        return cells, stays

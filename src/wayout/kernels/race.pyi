@@ -1,0 +1,27 @@
+from wayout.values import Ints, Mask
+
+class Floor:
+    def __init__(self, walls: Mask) -> None: ...
+
+class Wave:
+    def __init__(self, floor: Floor, sources: Ints, immune: Ints | None, diagonal: bool) -> None: ...
+
+class Distances:
+    steps: Ints
+    def __init__(self, wave: Wave) -> None: ...
+    def run(self, work: int) -> int: ...
+
+class Race:
+    """`pace` is the fire's delay, and its speed's numerator and denominator, each below 2**31."""
+
+    tick: int
+    def __init__(
+        self,
+        walker: Wave,
+        goals: Ints,
+        depart: int,
+        fire: Wave | None = ...,
+        pace: tuple[int, int, int] = ...,
+    ) -> None: ...
+    def run(self, work: int) -> int: ...
+    def route(self) -> Ints: ...

@@ -1,0 +1,34 @@
+cimport cython
+from libc.stdint cimport int64_t, uint64_t
+
+from wayout.kernels.planes cimport Lanes, Plane
+from wayout.kernels.terrain cimport Spot, Terrain
+from wayout.kernels.timeline cimport Timeline, View
+
+
+@cython.final
+cdef class Stepper:
+    cdef Timeline timeline
+    cdef Terrain ahead, behind
+    cdef Lanes lanes
+    cdef int shape
+    cdef bint backward
+    cdef Plane* open
+    cdef const uint64_t* corners
+    cdef const uint64_t* losses
+    cdef int64_t loss_count, lost
+    cdef int64_t tick, solid_tick
+    cdef View* views
+    cdef int view_count
+    cdef Spot* near
+    cdef list arrays
+
+    cdef void aim(self, int64_t tick, int64_t solid_tick) noexcept nogil
+    cdef void sift(self, Plane* plane) noexcept nogil
+    cdef int64_t step(self, Plane* target, const Plane* source, bint still) noexcept nogil
+    cdef void move_strip(self, Plane* target, const Plane* source, int strip, bint still) noexcept nogil
+    cdef void cut_strip(self, Plane* plane, int strip) noexcept nogil
+    cdef void cut_tracks(self, Plane* plane) noexcept nogil
+    cdef void undo_swaps(self, Plane* target, const Plane* source) noexcept nogil
+    cdef void recheck(self, Plane* target, const Plane* source, Spot spot) noexcept nogil
+    cdef bint allows(self, int source, int target) noexcept nogil

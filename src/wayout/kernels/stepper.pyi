@@ -1,0 +1,25 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout.kernels.terrain import Terrain
+from wayout.kernels.timeline import Timeline
+
+class Stepper:
+    """`shape` is 4 or 8 for those moves with corners cut, else 0.
+
+    `corners` holds, for each diagonal step in sorted order, the cells that it may enter.
+    `losses` holds `deadline << 32 | cell` for each floor cell that has one, sorted.
+    """
+
+    def __init__(
+        self,
+        timeline: Timeline,
+        ahead: Terrain,
+        behind: Terrain,
+        *,
+        backward: bool,
+        shape: int,
+        floor: NDArray[np.uint64],
+        corners: NDArray[np.uint64] | None,
+        losses: NDArray[np.uint64],
+    ) -> None: ...

@@ -1,0 +1,225 @@
+"""Moves a whole plane of walkers by one tick, forwards or backwards in time."""
+cimport cython
+from libc.stdint cimport int64_t, uint64_t
+from libc.stdlib cimport abs
+from libc.string cimport memcpy
+
+from wayout.kernels.common cimport address, lowest_bit, zeroed
+from wayout.kernels.planes cimport (
+    Plane, Rows, add, bit_of, holds, lanes, narrow, new_planes, remove, trim, widen, word_of
+)
+from wayout.kernels.terrain cimport Move, Spot, Terrain
+from wayout.kernels.timeline cimport SOLID, SWAP, Span, Timeline, Track, View, track_visits, view_of
+
+
+cdef inline uint64_t _columns(const View* view, int strip) noexcept nogil:
+    """The bits of a strip that lie in the view's box."""
+    cdef int64_t left = max(view.left - 64 * strip, 0), right = min(view.right - 64 * strip, 64)
+    return (~<uint64_t>0 >> (64 - (right - left))) << left if left < right else 0
+
+
+cdef inline const uint64_t* _words_under(const View* view, int strip) noexcept nogil:
+    return view.words + (((64 * strip + view.dcol) >> 6) + 1) * view.pitch + 1 + view.drow
+
+
+@cython.final
+cdef class Stepper:
+    def __init__(
+        self, Timeline timeline, Terrain ahead, Terrain behind, *, backward, shape, floor, corners,
+        losses
+    ):
+        self.timeline, self.ahead, self.behind = timeline, ahead, behind
+        self.backward, self.shape, self.lanes = backward, shape, lanes()
+        self.arrays = [corners, losses]
+        self.open = new_planes(self.arrays, 1, ahead.height, ahead.width)
+        cdef int64_t size = (self.open.strips + 2) * self.open.pitch
+        memcpy(self.open.words - self.open.pitch - 1, address(floor, 8, size), 8 * size)
+        self.corners = <uint64_t*>address(corners, 8, 4 * size)
+        self.loss_count = len(losses)
+        self.losses = <uint64_t*>address(losses, 8, self.loss_count)
+        self.views = <View*>zeroed(self.arrays, sizeof(View), 2 * timeline.sheet_count + 1)
+        self.near = behind.room_for_neighbours(self.arrays)
+
+    cdef void aim(self, int64_t tick, int64_t solid_tick) noexcept nogil:
+        """Choose what is cut: all hazards at `tick`, solid ones at `solid_tick`. -1 is none."""
+        cdef int index
+        cdef Spot spot
+        self.tick, self.solid_tick, self.view_count = tick, solid_tick, 0
+        for index in range(self.timeline.sheet_count):
+            if tick >= 0:
+                self.view_count += view_of(
+                    &self.timeline.sheets[index], tick, &self.views[self.view_count]
+                )
+            if solid_tick >= 0 and self.timeline.sheets[index].contact == SOLID:
+                self.view_count += view_of(
+                    &self.timeline.sheets[index], solid_tick, &self.views[self.view_count]
+                )
+        if tick < 0:
+            return
+        while self.lost < self.loss_count and <int64_t>(self.losses[self.lost] >> 32) <= tick:
+            remove(self.open, self.ahead.spot(self.losses[self.lost] & 0x7FFFFFFF))
+            self.lost += 1
+        while self.lost and <int64_t>(self.losses[self.lost - 1] >> 32) > tick:
+            self.lost -= 1
+            spot = self.ahead.spot(self.losses[self.lost] & 0x7FFFFFFF)
+            word_of(self.open, spot)[0] |= bit_of(spot)
+
+    cdef void sift(self, Plane* plane) noexcept nogil:
+        """Remove the walkers that do not survive standing still."""
+        cdef int strip
+        cdef int64_t index, base
+        cdef bint alive = False
+        for strip in range(plane.strips):
+            if plane.rows[strip].bottom:
+                alive, base = True, strip * plane.pitch
+                for index in range(base + plane.rows[strip].top, base + plane.rows[strip].bottom):
+                    plane.words[index] &= self.open.words[index]
+                self.cut_strip(plane, strip)
+        if alive:
+            self.cut_tracks(plane)
+
+    cdef int64_t step(self, Plane* target, const Plane* source, bint still) noexcept nogil:
+        """Overwrite `target` with where one step, or none if `still`, leads. Returns the work."""
+        cdef int strip, index, entrance, exit
+        cdef int64_t work = target.strips + self.timeline.track_count + self.ahead.portal_count
+        for strip in range(target.strips):
+            self.move_strip(target, source, strip, still)
+            if target.rows[strip].bottom:
+                work += target.rows[strip].bottom - target.rows[strip].top
+                self.cut_strip(target, strip)
+        self.cut_tracks(target)
+        self.undo_swaps(target, source)
+        for index in range(self.ahead.portal_count):
+            entrance, exit = self.ahead.entrances[index], self.ahead.exits[index]
+            if holds(source, self.ahead.spot(entrance)) and self.allows(entrance, exit):
+                if not self.timeline.is_occupied(exit, self.tick):
+                    add(target, self.ahead.spot(exit))
+        return work
+
+    cdef void move_strip(
+        self, Plane* target, const Plane* source, int strip, bint still
+    ) noexcept nogil:
+        cdef int64_t pitch = target.pitch, base = strip * pitch, first, top, bottom
+        cdef int height = self.ahead.height, index, other
+        cdef Rows rows
+        cdef Move move
+        cdef const uint64_t* mask
+        rows.top = rows.bottom = 0
+        if self.shape:  # the usual four or eight moves, in one pass
+            for other in range(strip - 1, strip + 2):
+                widen(&rows, source.rows[other].top, source.rows[other].bottom)
+            if rows.bottom:
+                rows.top, rows.bottom = max(rows.top - 1, 0), min(rows.bottom + 1, height)
+            elif not target.rows[strip].bottom:
+                return
+            narrow(target, strip, rows.top, rows.bottom)
+            target.rows[strip], first = rows, base + rows.top
+            (self.lanes.step_four if self.shape == 4 else self.lanes.step_eight)(
+                target.words + first, source.words + first, pitch, self.open.words + first,
+                -<uint64_t>still, rows.bottom - rows.top,
+            )
+            return
+        narrow(target, strip, 0, 0)
+        for index in range(self.ahead.move_count + still):
+            move.drow = move.dcol = 0
+            if index < self.ahead.move_count:
+                move = self.ahead.moves[index]
+            other = (64 * strip - move.dcol) >> 6
+            if not -1 <= other < target.strips:
+                continue
+            rows = source.rows[other]
+            widen(&rows, source.rows[other + 1].top, source.rows[other + 1].bottom)
+            top, bottom = max(rows.top + move.drow, 0), min(rows.bottom + move.drow, height)
+            if top >= bottom:
+                continue
+            mask = self.open.words
+            if self.corners and abs(move.drow) == 1 and abs(move.dcol) == 1:
+                first = (move.drow + 1 + (move.dcol > 0)) * (target.strips + 2) * pitch
+                mask = self.corners + first + pitch + 1
+            widen(&target.rows[strip], top, bottom)
+            self.lanes.add_shifted(
+                target.words + base + top, source.words + other * pitch + top - move.drow, pitch,
+                -move.dcol & 63, mask + base + top, bottom - top,
+            )
+        if self.corners:
+            for first in range(base + target.rows[strip].top, base + target.rows[strip].bottom):
+                target.words[first] &= self.open.words[first]
+
+    cdef void cut_strip(self, Plane* plane, int strip) noexcept nogil:
+        cdef int index
+        cdef int64_t top, bottom
+        cdef const View* view
+        cdef uint64_t columns
+        for index in range(self.view_count):
+            view = &self.views[index]
+            columns = _columns(view, strip)
+            top = max(view.top, plane.rows[strip].top)
+            bottom = min(view.bottom, plane.rows[strip].bottom)
+            if columns and top < bottom:
+                self.lanes.cut_shifted(
+                    plane.words + strip * plane.pitch + top, _words_under(view, strip) + top,
+                    view.pitch, view.dcol & 63, columns, bottom - top,
+                )
+        trim(plane, strip)
+
+    cdef void cut_tracks(self, Plane* plane) noexcept nogil:
+        cdef int64_t number, index, tick
+        cdef int solid
+        cdef const Track* track
+        cdef Span visits
+        for number in range(self.timeline.track_count):
+            track = &self.timeline.tracks[number]
+            for solid in range(1 + (track.contact == SOLID)):
+                tick = self.solid_tick if solid else self.tick
+                if tick >= 0:
+                    visits = track_visits(track, tick)
+                    for index in range(visits.first, visits.until):
+                        remove(plane, self.ahead.spot(self.timeline.visits[index].cell))
+
+    cdef void undo_swaps(self, Plane* target, const Plane* source) noexcept nogil:
+        """Only a cell that held a body at the source's tick can have been reached by a swap."""
+        cdef int64_t tick = self.tick + (1 if self.backward else -1), number, row
+        cdef int strip, shift
+        cdef Span visits
+        cdef View view
+        cdef const uint64_t* bodies
+        cdef uint64_t suspects, columns
+        cdef Spot spot
+        for number in range(self.timeline.track_count):
+            if self.timeline.tracks[number].contact == SWAP:
+                visits = track_visits(&self.timeline.tracks[number], tick)
+                if visits.until:
+                    spot = self.ahead.spot(self.timeline.visits[visits.first].cell)
+                    if holds(target, spot):
+                        self.recheck(target, source, spot)
+        for number in range(self.timeline.sheet_count):
+            if self.timeline.sheets[number].contact != SWAP:
+                continue
+            if not view_of(&self.timeline.sheets[number], tick, &view):
+                continue
+            for strip in range(view.left >> 6, ((view.right - 1) >> 6) + 1):
+                bodies, shift = _words_under(&view, strip), view.dcol & 63
+                columns = _columns(&view, strip)
+                for row in range(
+                    max(view.top, target.rows[strip].top),
+                    min(view.bottom, target.rows[strip].bottom),
+                ):
+                    suspects = bodies[row] >> shift | bodies[row + view.pitch] << 1 << (63 - shift)
+                    suspects &= columns & target.words[strip * target.pitch + row]
+                    while suspects:
+                        spot.row, spot.col = row, 64 * strip + lowest_bit(suspects)
+                        spot.cell = spot.row * self.ahead.width + spot.col
+                        self.recheck(target, source, spot)
+                        suspects &= suspects - 1
+
+    cdef void recheck(self, Plane* target, const Plane* source, Spot spot) noexcept nogil:
+        cdef int index
+        for index in range(self.behind.neighbours(spot.cell, self.near)):
+            if holds(source, self.near[index]) and self.allows(self.near[index].cell, spot.cell):
+                return
+        remove(target, spot)
+
+    cdef bint allows(self, int source, int target) noexcept nogil:
+        if self.backward:
+            return not self.timeline.forbids(target, source, self.tick)
+        return not self.timeline.forbids(source, target, self.tick - 1)

@@ -1,0 +1,36 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout.kernels.course import Course
+from wayout.kernels.stepper import Stepper
+from wayout.values import Ints, Mask
+
+class Sweep:
+    """Plane `stage * costs[-1] + left` holds walkers with `left` ticks of slow ground to go."""
+
+    tick: int
+    goal: int
+    def __init__(
+        self,
+        stepper: Stepper,
+        course: Course,
+        wait: bool,
+        costs: Ints,
+        grounds: NDArray[np.uint64] | None,
+    ) -> None: ...
+    def place(self, cells: Ints, plane: int) -> None: ...
+    def begin(self, tick: int) -> None:
+        """Start the clock, and drop the placed walkers whose cells are taken."""
+    def record(self, stamps: Ints, endless_from: int) -> None:
+        """Stamp each cell when first held, with the tick, or NEVER from `endless_from` on."""
+    def run(self, until: int, work: int) -> int: ...
+    def prune(self) -> None:
+        """Drop the states seen at an earlier call."""
+    def cells(self, first: int, until: int) -> Mask:
+        """The union of these planes."""
+    def save(self) -> NDArray[np.uint64]: ...
+    def load(self, stored: NDArray[np.uint64], tick: int) -> None: ...
+    def focus(self, cell: int, tick: int) -> None:
+        """Drop the walkers too far away to be on this cell at this tick."""
+    def trace(self, cell: int, plane: int, tick: int) -> tuple[Ints, int, int]:
+        """The cells after now that lead to this state, and the cell and plane that they leave."""

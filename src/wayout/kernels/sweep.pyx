@@ -1,0 +1,317 @@
+"""Every state that the walker could be in, tick by tick; or, backwards, every state that escapes.
+
+There is one plane for each `via` stage and each number of ticks of slow ground left.
+"""
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdlib cimport free
+
+from wayout.kernels.common cimport (
+    EXHAUSTED, FOUND, NEVER, RUNNING, address, lowest_bit, reserve, zeroed
+)
+from wayout.kernels.course cimport Course, Stage
+from wayout.kernels.planes cimport (
+    Plane, Rows, add, clear, holds, merge, narrow, new_planes, remove, restore, store, words_in_use
+)
+from wayout.kernels.stepper cimport Stepper
+from wayout.kernels.terrain cimport Spot, Terrain
+
+import numpy as np
+
+
+cdef inline void _swap(Plane* one, Plane* other) noexcept nogil:
+    one[0], other[0] = other[0], one[0]
+
+
+@cython.final
+cdef class Sweep:
+    cdef Stepper stepper
+    cdef Terrain terrain
+    cdef Course course
+    cdef bint wait
+    cdef int depth, count  # planes in a stage, and in all
+    cdef int64_t size  # words in a plane
+    cdef Plane* planes
+    cdef Plane* spare
+    cdef const int32_t* costs
+    cdef const uint64_t* grounds  # for each of `costs`, the cells that have it
+    cdef int cost_count
+    cdef uint64_t* seen
+    cdef uint64_t* stamped
+    cdef int32_t* stamps
+    cdef int64_t endless_from
+    cdef uint64_t* history
+    cdef int64_t history_room
+    cdef public int64_t tick
+    cdef readonly int goal
+    cdef list arrays
+
+    def __init__(self, Stepper stepper, Course course, bint wait, costs, grounds):
+        self.stepper, self.terrain, self.course, self.wait = stepper, stepper.ahead, course, wait
+        self.arrays = [costs, grounds]
+        self.cost_count, self.depth = len(costs), costs[-1]
+        self.count = (course.last + 1) * self.depth
+        self.planes = new_planes(
+            self.arrays, self.count + 2, self.terrain.height, self.terrain.width
+        )
+        self.spare = self.planes + self.count
+        self.size = (self.planes.strips + 2) * self.planes.pitch
+        self.costs = <int32_t*>address(costs, 4, self.cost_count)
+        self.grounds = <uint64_t*>address(grounds, 8, self.cost_count * self.size)
+
+    def __dealloc__(self):
+        free(self.history)
+
+    def place(self, cells, int plane):
+        cdef const int32_t* flat = <int32_t*>address(cells, 4, len(cells))
+        cdef int64_t index
+        for index in range(len(cells)):
+            add(&self.planes[plane], self.terrain.spot(flat[index]))
+
+    def begin(self, int64_t tick):
+        cdef int index
+        self.tick = tick
+        self.stepper.aim(tick, -1)
+        for index in range(self.count):
+            self.stepper.sift(&self.planes[index])
+        self.link_stages()
+        self.stamp()
+
+    def record(self, stamps, int64_t endless_from):
+        self.arrays.append(stamps)
+        self.stamps = <int32_t*>address(stamps, 4, self.terrain.cells)
+        self.stamped = <uint64_t*>zeroed(self.arrays, 8, self.size)
+        self.endless_from = endless_from
+
+    def run(self, int64_t until, int64_t work):
+        cdef int status = RUNNING
+        with nogil:
+            while True:
+                if not self.stepper.backward:
+                    status = self.status()
+                if status != RUNNING or self.tick == until or work <= 0:
+                    break
+                work -= (self.retreat() if self.stepper.backward else self.advance()) // 16 + 4
+                self.stamp()
+        return status
+
+    cdef inline const uint64_t* ground(self, int kind) noexcept nogil:
+        return self.grounds + kind * self.size + self.planes.pitch + 1
+
+    cdef int64_t advance(self) noexcept nogil:
+        cdef int64_t work = 0
+        cdef int stage, left, kind
+        cdef Plane* ready
+        self.stepper.aim(self.tick + 1, self.tick)
+        for stage in range(self.course.last + 1):
+            ready = &self.planes[stage * self.depth]
+            work += self.stepper.step(self.spare, ready, self.wait and self.depth == 1)
+            if self.depth == 1:
+                _swap(ready, self.spare)
+                continue
+            if self.wait:
+                merge(ready + 1, ready, NULL)
+            clear(ready)
+            for left in range(self.depth - 1):
+                _swap(ready + left, ready + left + 1)
+                self.stepper.sift(ready + left)
+            for kind in range(self.cost_count):
+                merge(ready + self.costs[kind] - 1, self.spare, self.ground(kind))
+        self.tick += 1
+        self.link_stages()
+        return work * self.depth
+
+    cdef int64_t retreat(self) noexcept nogil:
+        cdef int64_t work = 0
+        cdef int stage, left, kind
+        cdef Plane* ready
+        cdef Plane* entered
+        self.tick -= 1
+        for stage in range(self.course.last + 1):
+            entered = ready = &self.planes[stage * self.depth]
+            if self.depth > 1:
+                entered = self.spare + 1
+                clear(entered)
+                for kind in range(self.cost_count):
+                    merge(entered, ready + self.costs[kind] - 1, self.ground(kind))
+            self.stepper.aim(-1, self.tick)
+            self.stepper.sift(entered)
+            self.stepper.aim(self.tick, -1)
+            work += self.stepper.step(self.spare, entered, self.wait and self.depth == 1)
+            for left in range(self.depth - 1, 0, -1):
+                _swap(ready + left, ready + left - 1)
+                self.stepper.sift(ready + left)
+            if self.wait and self.depth > 1:
+                merge(self.spare, ready + 1, NULL)
+            _swap(ready, self.spare)
+        self.link_stages()
+        return work * self.depth
+
+    cdef void link_stages(self) noexcept nogil:
+        """Walkers on a `via` cell move up a stage; backwards, escapes come down from the goals."""
+        cdef int step, number, last = self.course.last
+        cdef int64_t index
+        cdef Stage* stage
+        cdef Plane* ready
+        cdef Spot spot
+        for step in range(last + self.stepper.backward):
+            number = last - step if self.stepper.backward else step
+            stage, ready = &self.course.stages[number], &self.planes[number * self.depth]
+            for index in range(stage.count):
+                spot = self.terrain.spot(stage.cells[index])
+                if not self.stepper.backward:
+                    if holds(ready, spot):
+                        remove(ready, spot)
+                        add(ready + self.depth, spot)
+                elif number < last:
+                    if holds(ready + self.depth, spot):
+                        add(ready, spot)
+                elif not holds(ready, spot) and self.course.goal_counts(index, self.tick):
+                    if not self.terrain.walls[spot.cell]:
+                        if not self.stepper.timeline.is_occupied(spot.cell, self.tick):
+                            add(ready, spot)
+
+    cdef int status(self) noexcept nogil:
+        cdef Stage* goals = &self.course.stages[self.course.last]
+        cdef Plane* ready = &self.planes[self.course.last * self.depth]
+        cdef int64_t index
+        for index in range(goals.count):
+            if holds(ready, self.terrain.spot(goals.cells[index])):
+                if self.course.goal_counts(index, self.tick):
+                    self.goal = goals.cells[index]
+                    return FOUND
+        for index in range(self.count):
+            if words_in_use(&self.planes[index]):
+                return RUNNING
+        return EXHAUSTED
+
+    cdef void stamp(self) noexcept nogil:
+        """Write the tick on each cell that the first plane holds for the first time."""
+        cdef int strip, tick = NEVER if self.tick >= self.endless_from else self.tick
+        cdef int64_t row, index
+        cdef uint64_t fresh
+        for strip in range(self.planes.strips if self.stamps else 0):
+            for row in range(self.planes.rows[strip].top, self.planes.rows[strip].bottom):
+                index = strip * self.planes.pitch + row
+                fresh = self.planes.words[index] & ~self.stamped[index]
+                while fresh:
+                    self.stamped[index] |= fresh
+                    self.stamps[row * self.terrain.width + 64 * strip + lowest_bit(fresh)] = tick
+                    fresh &= fresh - 1
+
+    def prune(self):
+        cdef int number, strip
+        cdef int64_t index, base
+        cdef Plane* plane
+        cdef uint64_t* seen
+        if self.seen == NULL:
+            self.seen = <uint64_t*>zeroed(self.arrays, 8, self.count * self.size)
+        for number in range(self.count):
+            plane, seen = &self.planes[number], self.seen + number * self.size
+            for strip in range(plane.strips):
+                base = strip * plane.pitch
+                for index in range(base + plane.rows[strip].top, base + plane.rows[strip].bottom):
+                    plane.words[index] &= ~seen[index]
+                    seen[index] |= plane.words[index]
+
+    def cells(self, int first, int until):
+        cdef int strips = self.planes.strips, strip, number
+        cdef int64_t row
+        cdef Plane* plane
+        words = np.zeros((self.terrain.height, strips), np.uint64)
+        cdef uint64_t* out = <uint64_t*>address(words, 8, 0)
+        for number in range(first, until):
+            plane = &self.planes[number]
+            for strip in range(strips):
+                for row in range(plane.rows[strip].top, plane.rows[strip].bottom):
+                    out[row * strips + strip] |= plane.words[strip * plane.pitch + row]
+        octets = words.astype("<u8", copy=False).view(np.uint8)
+        return np.unpackbits(octets, axis=1, count=self.terrain.width, bitorder="little").view(bool)
+
+    cdef int64_t stored_size(self) noexcept nogil:
+        cdef int64_t size = 0
+        cdef int index
+        for index in range(self.count):
+            size += self.planes.strips + words_in_use(&self.planes[index])
+        return size
+
+    cdef void store_all(self, uint64_t* out) noexcept nogil:
+        cdef int index
+        for index in range(self.count):
+            out = store(&self.planes[index], out)
+
+    cdef void restore_all(self, const uint64_t* stored) noexcept nogil:
+        cdef int index
+        for index in range(self.count):
+            stored = restore(&self.planes[index], stored)
+
+    def save(self):
+        stored = np.empty(self.stored_size(), np.uint64)
+        self.store_all(<uint64_t*>address(stored, 8, 0))
+        return stored
+
+    def load(self, stored, int64_t tick):
+        self.restore_all(<uint64_t*>address(stored, 8, self.count * self.planes.strips))
+        self.tick = tick
+
+    def focus(self, int cell, int64_t tick):
+        self.crop(self.terrain.spot(cell), tick)
+
+    cdef void crop(self, Spot spot, int64_t tick) noexcept nogil:
+        """Drop the walkers too far away to be on this cell at this tick."""
+        cdef int64_t radius = (tick - self.tick) * self.terrain.reach
+        cdef int index, strip
+        for index in range(0 if self.terrain.portal_count else self.count):
+            for strip in range(self.planes.strips):
+                if not self.planes[index].rows[strip].bottom:
+                    continue
+                if spot.col - radius < 64 * (strip + 1) and 64 * strip <= spot.col + radius:
+                    narrow(&self.planes[index], strip, spot.row - radius, spot.row + radius + 1)
+                else:
+                    narrow(&self.planes[index], strip, 0, 0)
+
+    def trace(self, int cell, int plane, int64_t tick):
+        """Replay up to `tick`, keeping every tick on the way, then walk back through them."""
+        cdef int64_t length = tick - self.tick, used = 0, size, index
+        cdef Spot spot = self.terrain.spot(cell)
+        cells = np.empty(length, np.int32)
+        cdef int32_t* out = <int32_t*>address(cells, 4, length)
+        with nogil:
+            for index in range(length):
+                if index:
+                    self.advance()
+                self.crop(spot, tick)
+                size = self.stored_size()
+                reserve(<void**>&self.history, &self.history_room, used + size + 1, 8)
+                self.store_all(self.history + used)
+                self.history[used + size] = size
+                used += size + 1
+            for index in range(length - 1, -1, -1):
+                used -= self.history[used - 1] + 1
+                self.restore_all(self.history + used)
+                self.tick = tick - length + index
+                out[index] = spot.cell
+                plane = self.step_back(&spot, plane)
+        return cells, spot.cell, plane
+
+    cdef int step_back(self, Spot* spot, int plane) except -1 nogil:
+        """Find a state at this tick that leads to the given one at the next."""
+        cdef int stage = plane // self.depth, left = plane % self.depth, earlier, ready, index
+        cdef Spot* near = self.stepper.near
+        for earlier in range(stage, -1, -1):
+            if earlier < stage and (left or self.course.advance(spot[0], earlier) != stage):
+                break
+            ready = earlier * self.depth
+            if self.wait and left == 0 and holds(&self.planes[ready], spot[0]):
+                return ready
+            if left + 1 < self.depth and holds(&self.planes[ready + left + 1], spot[0]):
+                return ready + left + 1
+            if left + 1 != self.terrain.cost(spot.cell):
+                continue
+            for index in range(self.stepper.behind.neighbours(spot.cell, near)):
+                if holds(&self.planes[ready], near[index]):
+                    if not self.stepper.timeline.forbids(near[index].cell, spot.cell, self.tick):
+                        spot[0] = near[index]
+                        return ready
+        with gil:
+            raise AssertionError("a reached state has no predecessor")

@@ -1,0 +1,83 @@
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdlib cimport abs
+
+from wayout.kernels.common cimport NEVER
+
+cdef struct Spot:
+    int32_t cell
+    int32_t row
+    int32_t col
+
+cdef struct Move:
+    int32_t drow
+    int32_t dcol
+
+
+cdef inline int64_t first_at_least(const int32_t* values, int64_t count, int value) noexcept nogil:
+    cdef int64_t low = 0, middle
+    while low < count:
+        middle = (low + count) >> 1
+        if values[middle] < value:
+            low = middle + 1
+        else:
+            count = middle
+    return low
+
+
+@cython.final
+cdef class Terrain:
+    cdef readonly int height, width
+    cdef int64_t cells
+    cdef const uint8_t* walls
+    cdef const int32_t* costs
+    cdef const int32_t* deadlines
+    cdef const Move* moves
+    cdef const int32_t* entrances
+    cdef const int32_t* exits
+    cdef int move_count, portal_count
+    cdef int reach  # the longest move along one axis
+    cdef int stride  # the longest move, rows and columns added
+    cdef bint cut_corners
+    cdef object arrays
+
+    cdef inline Spot spot(self, int cell) noexcept nogil:
+        cdef Spot spot
+        spot.cell = cell
+        spot.row = <unsigned>cell // <unsigned>self.width
+        spot.col = cell - spot.row * self.width
+        return spot
+
+    cdef inline int64_t cost(self, int cell) noexcept nogil:
+        return self.costs[cell] if self.costs else 1
+
+    cdef inline bint is_lost(self, int cell, int64_t tick) noexcept nogil:
+        """Whether the cell is occupied for good by this tick."""
+        return self.deadlines != NULL and self.deadlines[cell] <= min(tick, NEVER - 1)
+
+    cdef inline int neighbours(self, int cell, Spot* found) noexcept nogil:
+        """List the floor cells one step away, in room for all moves and portals, and one more."""
+        cdef Spot here = self.spot(cell)
+        cdef const uint8_t* walls = self.walls
+        cdef unsigned height = self.height, width = self.width
+        cdef int count = 0, index, row, col
+        cdef Move move
+        for index in range(self.move_count):
+            move = self.moves[index]
+            row, col = here.row + move.drow, here.col + move.dcol
+            if <unsigned>row >= height or <unsigned>col >= width:
+                continue
+            found[count].cell, found[count].row, found[count].col = row * width + col, row, col
+            if not self.cut_corners and abs(move.drow) == 1 and abs(move.dcol) == 1:
+                if walls[row * width + here.col] or walls[here.row * width + col]:
+                    continue
+            count += 1 - walls[row * width + col]  # no branch: walls are unpredictable
+        if self.portal_count:
+            index = first_at_least(self.entrances, self.portal_count, cell)
+            while index < self.portal_count and self.entrances[index] == cell:
+                found[count] = self.spot(self.exits[index])
+                count += 1 - walls[self.exits[index]]
+                index += 1
+        return count
+
+    cdef Spot* room_for_neighbours(self, list owner) except NULL

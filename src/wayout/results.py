@@ -1,0 +1,112 @@
+"""What a search can come to, and the errors that the library raises."""
+
+from __future__ import annotations
+
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from wayout.values import Ints, Value, frozen, once
+
+
+class Escaped(Value):
+    """The earliest escape. True.
+
+    Attributes:
+        arrival: the tick at which the goal is reached.
+        route: `(n + 1, 2)` cells, one for each tick from `depart` to `arrival`.
+    """
+
+    arrival: int
+    _stops: Ints
+    _stays: Ints | None  # ticks at each stop: a long wait takes no memory until the route is read
+
+    def __init__(self, arrival: int, route: ArrayLike, _stays: Ints | None = None) -> None:
+        vars(self).update(arrival=arrival, _stops=np.asarray(route, np.int32), _stays=_stays)
+
+    @once
+    def route(self) -> Ints:
+        stops = self._stops
+        return frozen(stops.view() if self._stays is None else stops.repeat(self._stays, axis=0))
+
+    @property
+    def depart(self) -> int:
+        """The tick of the route's first cell."""
+        ticks = len(self._stops) if self._stays is None else int(self._stays.sum())
+        return self.arrival - ticks + 1
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __repr__(self) -> str:
+        return f"Escaped(arrival={self.arrival}, route=<{self.arrival - self.depart + 1} × 2 array>)"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Escaped, (self.arrival, self._stops, self._stays)
+
+    def _arguments(self) -> dict[str, Any]:
+        return {"arrival": self.arrival, "route": self.route}
+
+
+class Trapped(Value):
+    """A proof that no escape exists at any tick; `reason` says why in a sentence. False."""
+
+    reason: str
+
+    def __init__(self, reason: str) -> None:
+        vars(self).update(reason=reason)
+
+    def __bool__(self) -> bool:
+        return False
+
+    def _arguments(self) -> dict[str, Any]:
+        return {"reason": self.reason}
+
+
+class Undecided(Value):
+    """The budget ran out first: no escape arrives before `searched_to`. Neither true nor false."""
+
+    searched_to: int
+
+    def __init__(self, searched_to: int) -> None:
+        vars(self).update(searched_to=searched_to)
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(
+            f"the search stopped undecided at tick {self.searched_to}, which is neither an escape "
+            "nor a proof; test isinstance(result, Undecided), or raise max_ticks or timeout"
+        )
+
+    def _arguments(self) -> dict[str, Any]:
+        return {"searched_to": self.searched_to}
+
+
+Result = Escaped | Trapped | Undecided
+
+
+class BudgetExceeded(RuntimeError):
+    """A map could not be finished within its budget of ticks, time or memory."""
+
+
+class IllegalRoute(ValueError):
+    """A route breaks `rule` at `tick`."""
+
+    def __init__(self, tick: int, rule: str, detail: str) -> None:
+        super().__init__(tick, rule, detail)
+        self.tick, self.rule, self.detail = tick, rule, detail
+
+    def __str__(self) -> str:
+        return f"tick {self.tick}: {self.detail} (rule: {self.rule})"
+
+
+class FormatError(ValueError):
+    """Text that cannot be read, with its `line` (from 1), `cause` and, for a file, `path`."""
+
+    def __init__(self, cause: str, line: int = 1, path: str | None = None) -> None:
+        super().__init__(cause, line, path)
+        self.cause, self.line, self.path = cause, line, path
+
+    def __str__(self) -> str:
+        place = f"{self.path}:{self.line}" if self.path else f"line {self.line}"
+        return f"{place}: {self.cause}"

@@ -1,0 +1,69 @@
+"""How the walker may move."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from wayout.arguments import flag, integers
+from wayout.values import Cell, Value
+
+Moves = tuple[Cell, ...]
+
+FOUR: Moves = ((-1, 0), (0, -1), (0, 1), (1, 0))
+EIGHT: Moves = ((-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1))
+
+
+class Rules(Value):
+    """How the walker may move, and when a goal counts.
+
+    Args:
+        moves: 4, 8, or a list of `(drow, dcol)`. A longer move jumps over what lies between.
+        wait: whether the walker may stand still for a tick.
+        cut_corners: if False, a step of (±1, ±1) needs both cells beside it free of walls.
+        stay: if True, a goal counts only when it is never occupied again.
+    """
+
+    moves: Moves
+    wait: bool
+    cut_corners: bool
+    stay: bool
+
+    def __init__(
+        self,
+        *,
+        moves: ArrayLike = 4,
+        wait: bool = True,
+        cut_corners: bool = True,
+        stay: bool = False,
+    ) -> None:
+        vars(self).update(
+            moves=read_moves(moves),
+            wait=flag(wait, "wait"),
+            cut_corners=flag(cut_corners, "cut_corners"),
+            stay=flag(stay, "stay"),
+        )
+
+    def _arguments(self) -> dict[str, Any]:
+        return vars(self) | {"moves": short_moves(self.moves)}
+
+
+def read_moves(moves: Any) -> Moves:
+    """The steps that 4, 8 or a list stands for, sorted, without repeats."""
+    if isinstance(moves, int | np.integer):
+        if moves not in (4, 8):
+            raise ValueError(f"moves must be 4, 8 or a list of (drow, dcol), not {moves}")
+        return FOUR if moves == 4 else EIGHT
+    steps = integers(moves, "moves")
+    if steps.ndim != 2 or steps.shape[1] != 2 or not len(steps):
+        raise ValueError("moves must be 4, 8 or a list of at least one (drow, dcol)")
+    if not steps.any(axis=1).all():
+        raise ValueError("moves must not hold (0, 0): standing still is Rules(wait=True)")
+    return tuple(sorted({(drow, dcol) for drow, dcol in steps.tolist()}))
+
+
+def short_moves(moves: Moves) -> int | Moves:
+    """The inverse of `read_moves`."""
+    return 4 if moves == FOUR else 8 if moves == EIGHT else moves

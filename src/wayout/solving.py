@@ -1,0 +1,50 @@
+"""The main verb: find the earliest escape, or prove that there is none."""
+
+from __future__ import annotations
+
+from numpy.typing import ArrayLike
+
+from wayout import engines
+from wayout.arguments import one_of
+from wayout.engines.query import OutOfBudget, Query
+from wayout.results import Result, Trapped, Undecided
+from wayout.world import World
+
+
+def solve(
+    world: World,
+    *,
+    depart: int = 0,
+    start: ArrayLike | None = None,
+    goals: ArrayLike | None = None,
+    engine: str = "auto",
+    max_ticks: int | None = None,
+    timeout: float | None = None,
+) -> Result:
+    """Find the earliest escape, with its route, or prove that there is none.
+
+    O(cells) if hazards only grow; otherwise O(intervals visited × log) or O(ticks × cells / 64),
+    by engine. What a call derives from the world is kept for later calls, from any thread.
+
+    Args:
+        depart: the tick at which the walker appears on the start; below `NEVER`.
+        start, goals: replace the world's own for this call.
+        engine: "auto", "flood", "sweep", "intervals" or "reference". One that cannot do the
+            world raises `ValueError`.
+        max_ticks: give up, with `Undecided`, on escapes later than `depart + max_ticks`.
+        timeout: give up, with `Undecided`, after this many seconds.
+
+    >>> from wayout import Spread, World
+    >>> solve(World([[0, 0, 0, 0]], start=(0, 1), goals=(0, 3), hazards=[Spread((0, 0))])).arrival
+    2
+    """
+    query = Query(
+        world, depart=depart, start=start, goals=goals, max_ticks=max_ticks, timeout=timeout
+    )
+    search = engines.pick(world, one_of(engine, "engine", engines.NAMES))
+    if world.walls[query.start]:
+        return Trapped(f"The start {query.start} is a wall.")
+    try:
+        return search(query)
+    except OutOfBudget:
+        return Undecided(query.searched_to)

@@ -1,0 +1,96 @@
+"""The base of the immutable nouns: equal by value, hashable and picklable."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Generic, NoReturn, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Mask = NDArray[np.bool_]
+Ints = NDArray[np.int32]
+Cell = tuple[int, int]
+
+NEVER = 2**31 - 1
+"""The tick that never comes. Every real tick lies below it."""
+
+T = TypeVar("T")
+
+
+class Value:
+    """An object that its constructor's arguments describe completely."""
+
+    def _arguments(self) -> dict[str, Any]:
+        """The keyword arguments that would build an equal object."""
+        raise NotImplementedError
+
+    def _replace(self, **changes: Any) -> Self:
+        return type(self)(**self._arguments() | changes)
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError(f"a {type(self).__name__} is immutable; build a new one")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError(f"a {type(self).__name__} is immutable; build a new one")
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Value) or type(other) is not type(self):
+            return NotImplemented
+        return self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuild, (type(self), self._arguments())
+
+    def __repr__(self) -> str:
+        shown = (f"{name}={_brief(value)}" for name, value in self._arguments().items())
+        return f"{type(self).__name__}({', '.join(shown)})"
+
+    def _key(self) -> object:
+        return _hashable(tuple(self._arguments().values()))
+
+
+class once(Generic[T]):
+    """A cached property without the lock that Python 3.11 shares between all instances."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self.compute = compute
+        self.__doc__ = compute.__doc__
+
+    def __get__(self, instance: object, owner: object = None) -> T:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        value: T = vars(instance).setdefault(self.compute.__name__, self.compute(instance))
+        return value
+
+
+def frozen(array: NDArray[Any]) -> NDArray[Any]:
+    """Make an array that we own read-only."""
+    array.setflags(write=False)
+    return array
+
+
+def _rebuild(kind: type[T], arguments: dict[str, Any]) -> T:
+    return kind(**arguments)
+
+
+def _hashable(value: object) -> object:
+    if isinstance(value, np.ndarray):
+        return value.shape, value.tobytes()
+    if isinstance(value, tuple):
+        return tuple(map(_hashable, value))
+    return value
+
+
+def _brief(value: object) -> str:
+    if isinstance(value, np.ndarray):
+        small = value.size <= 16
+        return repr(value.tolist()) if small else f"<{' × '.join(map(str, value.shape))} array>"
+    if isinstance(value, tuple) and len(value) > 8:
+        return f"<{len(value)} items>"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(_brief, value))}{',' * (len(value) == 1)})"
+    return repr(value)

@@ -1,0 +1,197 @@
+"""A grid, a walker, its goals and the hazards in its way."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from wayout.arguments import (
+    MAX_CELLS,
+    first_place,
+    integers,
+    items,
+    numbers,
+    pair,
+    require_shape,
+    zeros_and_ones,
+)
+from wayout.cells import Cells, refuse_nonzero, require_cell_inside, require_inside
+from wayout.hazards import KINDS, Hazard
+from wayout.rules import Rules
+from wayout.values import NEVER, Cell, Ints, Mask, Value, frozen
+
+_DEFAULT_RULES = Rules()
+_NO_PORTALS: Ints = frozen(np.zeros((0, 2, 2), np.int32))
+
+
+class World(Value):
+    """An escape problem. Immutable, picklable, and equal by value. Built in O(cells).
+
+    Args:
+        walls: `(H, W)` of 0 and 1, where 1 is a wall; at most 2**28 cells.
+        start: `(row, col)`, row 0 on top.
+        goals: cells: a bool mask, `(n, 2)` integers, or one `(row, col)`.
+        hazards: any mix of `Spread`, `Deadline`, `Drift`, `Patrol`, `Door` and `Frames`.
+        rules: how the walker moves.
+        cost: `(H, W)` ticks that a step into each cell takes; whole and at least 1 off walls.
+        portals: `(a, b)` pairs of floor cells: one more step, from `a` to `b`, one way.
+        via: sets of cells; one cell of each must be reached, in order, before a goal counts.
+        floors: the names under which pictures show the floors; `Floors.world` sets it.
+    """
+
+    walls: Mask
+    shape: Cell
+    start: Cell
+    hazards: tuple[Hazard, ...]
+    rules: Rules
+    cost: Ints | None
+    portals: Ints
+    floors: tuple[str, ...]
+    _goals: Cells
+    _via: tuple[Cells, ...]
+    _lowered: dict[str, Any]  # what engines derive from this world, kept for the next query
+    _draw: ClassVar[Callable[[World], str]]  # the package sets it, since pictures lie further out
+
+    def __init__(
+        self,
+        walls: ArrayLike,
+        *,
+        start: ArrayLike,
+        goals: ArrayLike,
+        hazards: Iterable[Hazard] = (),
+        rules: Rules = _DEFAULT_RULES,
+        cost: ArrayLike | None = None,
+        portals: ArrayLike = (),
+        via: Iterable[ArrayLike] = (),
+        floors: Iterable[str] = (),
+    ) -> None:
+        mask = _read_walls(walls)
+        shape = mask.shape[0], mask.shape[1]
+        if not isinstance(rules, Rules):
+            raise TypeError(f"rules must be a Rules, not {type(rules).__name__}")
+        vars(self).update(
+            walls=mask,
+            shape=shape,
+            start=read_start(start, shape),
+            _goals=read_cells(goals, shape, "goals"),
+            hazards=_read_hazards(hazards, shape),
+            rules=rules,
+            cost=None if cost is None else _read_cost(cost, mask),
+            portals=_NO_PORTALS if _is_unset(portals) else _read_portals(portals, mask),
+            _via=() if _is_unset(via) else _read_via(via, shape),
+            floors=() if _is_unset(floors) else _read_floors(floors, mask),
+            _lowered={},
+        )
+
+    @property
+    def goals(self) -> Ints:
+        """`(n, 2)` cells, sorted."""
+        return self._goals.array
+
+    @property
+    def via(self) -> tuple[Ints, ...]:
+        """`(n, 2)` cells for each stage."""
+        return tuple(stage.array for stage in self._via)
+
+    def _arguments(self) -> dict[str, Any]:
+        names = ("walls", "start", "goals", "hazards", "rules", "cost", "portals", "via", "floors")
+        return {name: getattr(self, name) for name in names}
+
+    def _repr_html_(self) -> str:
+        return type(self)._draw(self)
+
+
+def require_world(world: object) -> None:
+    if not isinstance(world, World):
+        advice = "; load and loads return a list, so pick one" if isinstance(world, list) else ""
+        raise TypeError(f"world must be a World, not {type(world).__name__}{advice}")
+
+
+def read_start(start: Any, shape: Cell) -> Cell:
+    cell = pair(start, "start")
+    require_cell_inside(cell, shape, "start")
+    return cell
+
+
+def read_cells(value: Any, shape: Cell, name: str) -> Cells:
+    cells = Cells(value, name)
+    cells.require_inside(shape)
+    return cells
+
+
+def _is_unset(value: object) -> bool:
+    return isinstance(value, tuple | list) and not value
+
+
+def _read_walls(walls: Any) -> Mask:
+    array = numbers(walls, "walls")
+    if array.ndim != 2 or not array.size:
+        raise ValueError(f"walls must be a 2-D grid of at least one cell, not shape {array.shape}")
+    if array.size > MAX_CELLS:
+        raise ValueError(f"walls has {array.size:,} cells; the limit is {MAX_CELLS:,}")
+    return zeros_and_ones(array, "walls", "; 1 is a wall, so from tcod's costs use walls=(cost == 0)")
+
+
+def _read_hazards(hazards: Any, shape: Cell) -> tuple[Hazard, ...]:
+    listed = hazards if type(hazards) is list else items(hazards, "hazards", "hazards")
+    for index, hazard in enumerate(listed):
+        if type(hazard) not in KINDS:
+            kinds = ", ".join(kind.__name__ for kind in KINDS)
+            raise TypeError(f"hazards[{index}] must be one of {kinds}, not {type(hazard).__name__}")
+        hazard._require_fit(shape, f"hazards[{index}] ({type(hazard).__name__}) ")
+    return tuple(listed)
+
+
+def _read_cost(cost: Any, walls: Mask) -> Ints:
+    """Walls get 1, whatever they held. A cost of `NEVER` or more can never be paid in time."""
+    array = numbers(cost, "cost")
+    require_shape(array.shape, walls.shape, "cost")
+    valid = array >= 1
+    if array.dtype.kind == "f":
+        valid &= np.isfinite(array) & (array == np.floor(array))
+    if not (valid | walls).all():
+        place = first_place(~(valid | walls))
+        raise ValueError(f"cost must be whole and at least 1 off walls, not {array[place]} at {place}")
+    if array.dtype.kind == "f" or int(array.max()) > NEVER:
+        array = np.minimum(np.where(walls, 1.0, array.astype(float)), NEVER)
+    ticks = array.astype(np.int32, order="C")
+    ticks *= ~walls  # arithmetic is several times faster than a masked write
+    ticks += walls
+    return frozen(ticks)
+
+
+def _read_portals(portals: Any, walls: Mask) -> Ints:
+    array = integers(portals, "portals")
+    if not array.size:
+        return _NO_PORTALS
+    if array.shape[1:] != (2, 2):
+        raise ValueError("portals must be a list of ((row, col), (row, col)) pairs")
+    ends = array.reshape(-1, 2)
+    require_inside(ends, (walls.shape[0], walls.shape[1]), "portals")
+    if (on_wall := walls[ends[:, 0], ends[:, 1]]).any():
+        raise ValueError(f"portals: {tuple(ends[on_wall.argmax()].tolist())} is a wall")
+    if (looped := (array[:, 0] == array[:, 1]).all(axis=1)).any():
+        raise ValueError(f"portals: {tuple(array[looped.argmax(), 0].tolist())} leads to itself")
+    return frozen(np.unique(array, axis=0))
+
+
+def _read_via(via: Any, shape: Cell) -> tuple[Cells, ...]:
+    refuse_nonzero(via, "via")
+    if isinstance(via, np.ndarray) and via.dtype.kind == "b" and via.ndim == 2:
+        raise ValueError("via must be a list of stages; for a single mask, write via=[mask]")
+    stages = enumerate(items(via, "via", "sets of cells"))
+    return tuple(read_cells(stage, shape, f"via[{index}]") for index, stage in stages)
+
+
+def _read_floors(floors: Any, walls: Mask) -> tuple[str, ...]:
+    names = tuple(items(floors, "floors", "names"))
+    if not all(isinstance(name, str) for name in names):
+        raise TypeError("floors must be a list of names")
+    panels = 2 * len(names) - 1
+    height, width = walls.shape
+    if names and (width % panels or not walls.reshape(height, panels, -1)[:, 1::2].all()):
+        raise ValueError("floors needs a grid laid out by Floors: solid wall between equal floors")
+    return names

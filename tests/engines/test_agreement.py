@@ -1,0 +1,171 @@
+"""Every engine against the reference, and the reference against an oracle, on random worlds."""
+
+from itertools import islice
+
+import numpy as np
+import pytest
+from hypothesis import given, note, settings
+from support.oracle import Oracle, as_set
+from support.worlds import arrival, random_world, randoms, results
+
+import wayout
+from wayout import NEVER, Escaped, IllegalRoute, Undecided, check, solve
+from wayout.engines import backward, checkpoints, intervals, reference_maps, sweep
+from wayout.engines.query import Query
+
+FEWER = settings(max_examples=max(settings().max_examples // 3, 1))
+FEWEST = settings(max_examples=max(settings().max_examples // 30, 1))
+
+
+def a_world(rng, **options):
+    world = random_world(rng, **options)
+    note(repr(world))
+    return world
+
+
+@given(randoms)
+def test_engines_agree(rng):
+    arrival(a_world(rng), rng.choice([0, 0, 1, 7]))
+
+
+@given(randoms)
+def test_engines_agree_when_hazards_only_grow(rng):
+    world = a_world(
+        rng,
+        shape=(rng.randint(1, 20), rng.randint(1, 20)),
+        kinds=["spread", "spread", "deadline"],
+        extras=rng.random() < 0.4,
+        most_hazards=2,
+    )
+    arrival(world, rng.choice([0, 0, 3]))
+
+
+@pytest.mark.parametrize("simd", ["avx2", "portable"])
+@pytest.mark.parametrize("width", [1, 63, 64, 65, 127, 128, 129, 300])
+@FEWEST
+@given(randoms)
+def test_engines_agree_across_words_and_vectors(simd, width, rng):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WAYOUT_SIMD", simd)
+        world = a_world(rng, shape=(rng.choice([1, 3, 9, 18]), width), most_hazards=2)
+        expected = islice(reference_maps.frames(Query(world)), 40)
+        assert all(map(np.array_equal, expected, wayout.reachable(world)))
+        found = results(world, max_ticks=400)
+    arrivals = {getattr(result, "arrival", None) for result in found.values()}
+    assert len(arrivals) == 1
+    for result in found.values():
+        if isinstance(result, Escaped):
+            check(world, result.route)
+
+
+@FEWER
+@given(randoms)
+def test_engines_agree_when_every_handover_comes_early(rng):
+    world = a_world(rng, shape=(rng.randint(2, 8), rng.randint(5, 12)))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sweep, "FLOOD_TICKS", 2 - 2 * sum(world.shape) // 3)
+        patch.setattr(sweep, "SHORTEST_LAP", 1)
+        patch.setattr(backward, "SHORTEST_LAP", 1)
+        patch.setattr(checkpoints, "LEG", 1)
+        patch.setattr(checkpoints, "MOST_STATES", 3)
+        patch.setattr(intervals, "MOST_NODES", 1)
+        patch.setattr(intervals, "NODES_PER_STATE", 0)
+        arrival(world, rng.choice([0, 3]))
+        assert np.array_equal(wayout.earliest_arrival(world), reference_maps.arrivals(Query(world)))
+        assert np.array_equal(wayout.latest_departure(world), reference_maps.departures(Query(world)))
+
+
+@FEWER
+@given(randoms)
+def test_intervals_without_waiting_agree(rng):
+    world = a_world(rng)
+    world = world._replace(rules=world.rules._replace(wait=False))
+    expected = arrival(world)
+    if not world.walls[world.start]:
+        result = intervals.solve(Query(world))
+        assert (result.arrival if result else None) == expected
+
+
+@FEWER
+@given(randoms)
+def test_reference_follows_the_oracle(rng):
+    world, depart = a_world(rng), rng.choice([0, 2])
+    result = solve(world, depart=depart, engine="reference")
+    expected = result.arrival if result and result.arrival < depart + 60 else None
+    assert Oracle(world).arrival(depart, 60) == expected
+
+
+@given(randoms)
+def test_check_follows_the_oracle_on_spoilt_routes(rng):
+    world, depart = a_world(rng), rng.choice([0, 2])
+    calm = world._replace(hazards=world.hazards[: rng.randint(0, 3)])
+    if not (result := solve(calm, depart=depart)):
+        return
+    route = [tuple(cell) for cell in result.route.tolist()]
+    index = rng.randrange(len(route))
+    moved = route[index][0] + rng.randint(-1, 1), route[index][1] + rng.randint(-1, 1)
+    route[index : index + rng.randint(0, 1)] = rng.choice([[moved], [route[index]], []])
+    try:
+        check(world, route, depart=depart)
+        legal = True
+    except IllegalRoute:
+        legal = False
+    assert legal == (bool(route) and Oracle(world).allows(route, depart))
+
+
+@FEWER
+@given(randoms)
+def test_forward_maps_follow_the_oracle(rng):
+    world, depart = a_world(rng), rng.choice([0, 2])
+    oracle, earliest = Oracle(world), np.full(world.shape, NEVER)
+    frames = wayout.reachable(world, depart=depart)
+    for tick, states in oracle.play(depart, 25):
+        assert as_set(np.argwhere(next(frames))) == {cell for cell, _, _ in states}
+        assert as_set(np.argwhere(wayout.occupied(world, tick))) == oracle.occupied(tick)
+        for cell, _, left in states:
+            earliest[cell] = min(earliest[cell], NEVER if left else tick)
+    found = wayout.earliest_arrival(world, depart=depart)
+    assert np.array_equal(np.where(found < depart + 25, found, NEVER), earliest)
+    assert np.array_equal(found, reference_maps.arrivals(Query(world, depart=depart)))
+    assert np.array_equal(wayout.first_occupied(world), reference_maps.first_occupied(Query(world)))
+
+
+@FEWER
+@given(randoms)
+def test_latest_departure_agrees_with_solve_from_each_cell_and_tick(rng):
+    world = a_world(rng, shape=(rng.randint(1, 3), rng.randint(2, 4)))
+    latest = wayout.latest_departure(world)
+    assert np.array_equal(latest, reference_maps.departures(Query(world)))
+    for cell in np.ndindex(world.shape):
+        # No prefix here reaches 50, and every period divides 24.
+        ticks = [tick for tick in range(50 + 24) if solve(world, start=cell, depart=tick)]
+        last = max(ticks, default=-1)
+        assert latest[cell] == (NEVER if last >= 50 else last)
+
+
+@FEWER
+@given(randoms)
+def test_latest_departure_is_unchanged_by_a_long_period_or_a_late_event(rng):
+    world = a_world(rng, most_hazards=2)
+    cell = rng.randrange(world.shape[0]), rng.randrange(world.shape[1])
+    extra = rng.choice(
+        [
+            wayout.Door(cell, open=[(3, 300)], period=360),
+            wayout.Door(cell, open=[(200, 500)]),
+            wayout.Patrol([[cell, world.start]], delay=400),
+        ]
+    )
+    world = world._replace(hazards=[*world.hazards, extra])
+    assert np.array_equal(wayout.latest_departure(world), reference_maps.departures(Query(world)))
+
+
+@FEWER
+@given(randoms)
+def test_max_ticks_is_exact(rng):
+    world, depart = a_world(rng), rng.choice([0, 4])
+    expected = arrival(world, depart)
+    if expected is not None and expected > depart:
+        for result in results(world, depart=depart, max_ticks=expected - depart).values():
+            assert result.arrival == expected
+        for result in results(world, depart=depart, max_ticks=expected - depart - 1).values():
+            assert result == Undecided(expected - 1)

@@ -1,0 +1,134 @@
+"""The rules once more, one body and one walker at a time, to test the reference engine itself."""
+
+import math
+from functools import cache
+
+from wayout import NEVER, Deadline, Door, Drift, Patrol, Spread
+
+
+def as_set(cells):
+    return set(map(tuple, cells.tolist()))
+
+
+class Oracle:
+    def __init__(self, world):
+        self.world = world
+        self.bodies, self.occupied = cache(self.bodies), cache(self.occupied)
+        self.via = [as_set(stage) for stage in world.via]
+        self.portals = [(tuple(a), tuple(b)) for a, b in world.portals.tolist()]
+
+    def is_floor(self, row, col):
+        height, width = self.world.shape
+        return 0 <= row < height and 0 <= col < width and not self.world.walls[row, col]
+
+    def bodies(self, number, tick):
+        """Each body of one hazard, by a name that lasts, and its cell."""
+        hazard, (height, width) = self.world.hazards[number], self.world.shape
+        grid = [(row, col) for row in range(height) for col in range(width)]
+        if isinstance(hazard, Drift):
+            top, left, bottom, right = hazard.within or (0, 0, height, width)
+            found = {}
+            for body in as_set(hazard.cells):
+                row, col = (body[i] + hazard.step[i] * (tick // hazard.every) for i in (0, 1))
+                if hazard.wrap:
+                    row, col = top + (row - top) % (bottom - top), left + (col - left) % (right - left)
+                if top <= row < bottom and left <= col < right:
+                    found[body] = row, col
+            return found
+        if isinstance(hazard, Patrol):
+            shown = (_item(path, tick - hazard.delay, hazard.end) for path in hazard.paths)
+            return {n: tuple(cell.tolist()) for n, cell in enumerate(shown) if cell is not None}
+        if isinstance(hazard, Spread):
+            steps = self.steps(hazard)
+            cells = [c for c in steps if tick >= hazard.delay + math.ceil(steps[c] / hazard.speed)]
+        elif isinstance(hazard, Deadline):
+            cells = [cell for cell in grid if NEVER > hazard.ticks[cell] <= tick]
+        elif isinstance(hazard, Door):
+            phase = tick % hazard.period if hazard.period else tick
+            cells = [] if any(a <= phase < b for a, b in hazard.open) else as_set(hazard.cells)
+        else:
+            frame = _item(hazard.frames, tick, hazard.end)
+            cells = [cell for cell in grid if frame is not None and frame[cell]]
+        return {cell: cell for cell in cells}
+
+    def steps(self, spread):
+        steps, immune = {}, as_set(spread.immune)
+        queue = [(cell, 0) for cell in as_set(spread.sources)]
+        for (row, col), distance in queue:
+            if (row, col) not in steps and (row, col) not in immune and self.is_floor(row, col):
+                steps[row, col] = distance
+                near = [(row + drow, col + dcol) for drow, dcol in spread.moves]
+                near += [b for a, b in self.portals if a == (row, col) and spread.use_portals]
+                queue += [(cell, distance + 1) for cell in near]
+        return steps
+
+    def occupied(self, tick):
+        numbers = range(len(self.world.hazards))
+        return {cell for number in numbers for cell in self.bodies(number, tick).values()}
+
+    def first_states(self, tick):
+        start = self.world.start
+        if self.is_floor(*start) and start not in self.occupied(tick):
+            return {self.settled(start, 0, 0)}
+        return set()
+
+    def settled(self, cell, stage, left):
+        while not left and stage < len(self.via) and cell in self.via[stage]:
+            stage += 1
+        return cell, stage, left
+
+    def following(self, state, tick):
+        ((row, col), stage, left), rules = state, self.world.rules
+        options = [((row, col), max(left - 1, 0))] if left or rules.wait else []
+        targets = [b for a, b in self.portals if a == (row, col)]
+        for drow, dcol in rules.moves:
+            squeezes = not (self.is_floor(row + drow, col) and self.is_floor(row, col + dcol))
+            if rules.cut_corners or not (abs(drow) == abs(dcol) == 1 and squeezes):
+                targets.append((row + drow, col + dcol))
+        for target in () if left else targets:
+            if self.is_floor(*target) and not self.touches((row, col), target, tick):
+                cost = 1 if self.world.cost is None else int(self.world.cost[target])
+                options.append((target, cost - 1))
+        taken = self.occupied(tick + 1)
+        return {self.settled(cell, stage, left) for cell, left in options if cell not in taken}
+
+    def touches(self, source, target, tick):
+        for number, hazard in enumerate(self.world.hazards):
+            for body, cell in self.bodies(number, tick).items():
+                if cell == target and hazard.contact == "solid":
+                    return True
+                swaps = self.bodies(number, tick + 1).get(body) == source
+                if cell == target and hazard.contact == "swap" and swaps:
+                    return True
+        return False
+
+    def is_done(self, state, tick):
+        cell, stage, left = state
+        if left or stage < len(self.via) or cell not in as_set(self.world.goals):
+            return False
+        later = range(tick, tick + 150) if self.world.rules.stay else ()
+        return not any(cell in self.occupied(tick) for tick in later)
+
+    def play(self, depart, ticks):
+        states = self.first_states(depart)
+        for tick in range(depart, depart + ticks):
+            yield tick, states
+            states = {later for state in states for later in self.following(state, tick)}
+
+    def arrival(self, depart, ticks):
+        for tick, states in self.play(depart, ticks):
+            if any(self.is_done(state, tick) for state in states):
+                return tick
+        return None
+
+    def allows(self, route, depart):
+        states = {state for state in self.first_states(depart) if state[0] == route[0]}
+        for tick, cell in enumerate(route[1:], depart):
+            states = {s for state in states for s in self.following(state, tick) if s[0] == cell}
+        return any(self.is_done(state, depart + len(route) - 1) for state in states)
+
+
+def _item(sequence, index, end):
+    if index < 0 or (index >= len(sequence) and end == "vanish"):
+        return None
+    return sequence[index % len(sequence) if end == "loop" else min(index, len(sequence) - 1)]

@@ -1,0 +1,135 @@
+"""Worlds for tests: drawn as text, or random."""
+
+import random
+from fractions import Fraction
+
+import numpy as np
+from hypothesis import strategies as st
+
+from wayout import NEVER, Deadline, Door, Drift, Frames, Patrol, Rules, Spread, World, check, solve
+
+ENGINES = ["flood", "sweep", "intervals", "reference"]
+KINDS = ["spread", "deadline", "drift", "patrol", "door", "frames"]
+
+randoms = st.integers(0, 2**32).map(random.Random)
+
+
+def drawn(picture, hazards=(), **options):
+    """Rows between `/`: `#` wall, `S` start, `G` goal, `*` a source of one plain fire."""
+    grid = np.array([list(row) for row in picture.split("/")])
+    fire = [Spread(grid == "*")] if "*" in picture else []
+    options = {"start": np.argwhere(grid == "S")[:1].ravel(), "goals": grid == "G"} | options
+    return World(grid == "#", hazards=[*fire, *hazards], **options)
+
+
+def results(world, **options):
+    """What `auto` and each engine that takes the world make of it."""
+    found = {}
+    for engine in ["auto", *ENGINES]:
+        try:
+            found[engine] = solve(world, engine=engine, **options)
+        except ValueError as refusal:
+            assert "cannot do this world" in str(refusal)
+            assert engine not in ("auto", "reference")
+    return found
+
+
+def arrival(world, depart=0):
+    """The arrival, or None if trapped, on which all engines agree. Every route is checked."""
+    arrivals = {}
+    for engine, result in results(world, depart=depart).items():
+        arrivals[engine] = result.arrival if result else None
+        if result:
+            check(world, result.route, depart=depart)
+            assert len(result.route) == result.arrival - depart + 1
+    assert len(set(arrivals.values())) == 1, arrivals
+    return arrivals["reference"]
+
+
+def random_world(rng, shape=None, kinds=KINDS, extras=True, most_hazards=3):
+    height, width = shape = shape or (rng.randint(1, 6), rng.randint(1, 7))
+    noise = np.random.default_rng(rng.getrandbits(32))
+    walls = noise.random(shape) < rng.choice([0, 0.1, 0.25])
+
+    def cell():
+        return rng.randrange(height), rng.randrange(width)
+
+    def cells(most):
+        return [cell() for _ in range(rng.randint(1, most))]
+
+    def sometimes(chance):
+        return extras and rng.random() < chance
+
+    start, floor = cell(), [tuple(c) for c in np.argwhere(~walls).tolist()]
+    walls[start] &= rng.random() < 0.05
+    portals = [rng.sample(floor, 2) for _ in range(rng.randint(1, 3)) if len(floor) > 1]
+    count = rng.randint(0, most_hazards)
+    return World(
+        walls,
+        start=start,
+        goals=cells(2),
+        hazards=[_random_hazard(rng, noise, rng.choice(kinds), shape, cell) for _ in range(count)],
+        rules=Rules(
+            moves=_random_moves(rng),
+            wait=rng.random() < 0.7,
+            cut_corners=rng.random() < 0.7,
+            stay=sometimes(0.2),
+        ),
+        cost=noise.choice([1, 1, 2, 4], shape) if sometimes(0.3) else None,
+        portals=portals if sometimes(0.3) else (),
+        via=[cells(3) for _ in range(rng.randint(1, 2))] if sometimes(0.3) else (),
+    )
+
+
+def _random_moves(rng):
+    if rng.random() < 0.75:
+        return rng.choice([4, 8])
+    steps = [(r, c) for r in range(-2, 3) for c in [-65, -2, -1, 0, 1, 2, 64] if r or c]
+    return rng.sample(steps, rng.randint(3, 12))
+
+
+def _random_hazard(rng, noise, kind, shape, cell):
+    height, width = shape
+    contact = rng.choice(["pass", "swap", "solid"])
+    end = rng.choice(["loop", "stay", "vanish"])
+    if kind == "spread":
+        return Spread(
+            [cell() for _ in range(rng.randint(0, 2))],
+            moves=_random_moves(rng),
+            speed=rng.choice([1, 1, 2, Fraction(1, 2), Fraction(2, 3), 0.3]),
+            delay=rng.choice([0, 0, 1, 5]),
+            immune=[cell() for _ in range(rng.randint(0, 3))],
+            use_portals=rng.random() < 0.5,
+        )
+    if kind == "deadline":
+        ticks = noise.integers(0, 2 * (height + width), shape)
+        return Deadline(np.where(noise.random(shape) < 0.3, ticks, NEVER))
+    if kind == "drift":
+        within, bodies = None, noise.random(shape) < rng.choice([0.05, 0.2])
+        if rng.random() < 0.3:
+            (top, bottom), (left, right) = map(sorted, zip(cell(), cell(), strict=True))
+            within = top, left, bottom + 1, right + 1
+            box = np.zeros(shape, bool)
+            box[top : bottom + 1, left : right + 1] = True
+            bodies &= box
+        step = rng.choice([-2, -1, 0, 0, 1, 1]), rng.choice([-1, -1, 0, 0, 1, 3])
+        every, wrap = rng.choice([1, 1, 2]), rng.random() < 0.5
+        return Drift(bodies, step=step, every=every, wrap=wrap, within=within, contact=contact)
+    if kind == "patrol":
+        paths = [[cell()] for _ in range(rng.randint(1, 3))]
+        for path in paths:
+            for _ in range(rng.choice([0, 1, 2, 3, 5])):
+                row, col = path[-1]
+                drow, dcol = rng.choice([(0, 1), (0, -1), (1, 0), (-1, 0), (0, 0)])
+                path.append(((row + drow) % height, (col + dcol) % width))
+        return Patrol(paths, end=end, delay=rng.choice([0, 0, 2]), contact=contact)
+    if kind == "door":
+        period = rng.choice([None, 2, 3, 6])
+        firsts = [rng.randrange(period or 12) for _ in range(rng.randint(0, 2))]
+        spans = [(first, rng.choice([first + 1, first + 3, NEVER])) for first in firsts]
+        cells = noise.random(shape) < 0.3
+        if rng.random() < 0.5:
+            cells = [(row, width // 2) for row in range(height)]
+        return Door(cells, open=spans, period=period)
+    frames = noise.random((rng.randint(1, 4), *shape)) < 0.2
+    return Frames(frames, end=end, contact=rng.choice(["pass", "solid"]))
