@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import numpy as np
@@ -40,12 +40,22 @@ def first_occupied(world: World) -> Ints:
     return lower(query).forecast.first_ticks()
 
 
-def reachable(world: World, *, depart: int = 0, start: ArrayLike | None = None) -> Iterator[Mask]:
-    """Where the walker could be at `depart`, at the tick after, and so on without end.
+def reachable(
+    world: World,
+    *,
+    depart: int = 0,
+    start: ArrayLike | None = None,
+    ticks: Iterable[int] | None = None,
+) -> Iterator[Mask]:
+    """Where the walker could be at each tick from `depart` on, without end, or at rising `ticks`.
 
-    Goals and `via` are ignored. Once an array is empty, all later ones are. O(cells) a tick.
+    Goals and `via` are ignored. Once an array is empty, all later ones are. O(cells) for each
+    array, and O(cells / 64) for each tick passed over.
     """
-    return _frames(Query(world, depart=depart, start=start))
+    query = Query(world, depart=depart, start=start)
+    if ticks is not None and not isinstance(ticks, Iterable):
+        raise TypeError(f"ticks must be a list of ticks, not {type(ticks).__name__}")
+    return _frames(query, range(query.depart, NEVER) if ticks is None else ticks)
 
 
 def earliest_arrival(
@@ -105,12 +115,19 @@ def latest_departure(
         return latest
 
 
-def _frames(query: Query) -> Iterator[Mask]:
+def _frames(query: Query, ticks: Iterable[int]) -> Iterator[Mask]:
+    ticks = _rising(ticks, query.depart)
     with _whole_or_nothing():
         if kernels.COMPILED:
-            yield from sweep.frames(query, lower(query))
+            yield from sweep.frames(query, lower(query), ticks)
         else:
-            yield from reference_maps.frames(query)
+            yield from reference_maps.frames(query, ticks)
+
+
+def _rising(ticks: Iterable[int], lowest: int) -> Iterator[int]:
+    for tick in ticks:
+        lowest = whole(tick, "the next of ticks", low=lowest) + 1
+        yield lowest - 1
 
 
 @contextmanager

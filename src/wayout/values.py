@@ -50,7 +50,7 @@ class Value:
         return f"{type(self).__name__}({', '.join(shown)})"
 
     def _key(self) -> object:
-        return _hashable(tuple(self._arguments().values()))
+        return hashable(tuple(self._arguments().values()))
 
 
 class once(Generic[T]):
@@ -77,11 +77,11 @@ def _rebuild(kind: type[T], arguments: dict[str, Any]) -> T:
     return kind(**arguments)
 
 
-def _hashable(value: object) -> object:
+def hashable(value: object) -> object:
     if isinstance(value, np.ndarray):
         return value.shape, value.tobytes()
     if isinstance(value, tuple):
-        return tuple(map(_hashable, value))
+        return tuple(map(hashable, value))
     return value
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar
 
@@ -21,7 +22,7 @@ from wayout.arguments import (
 from wayout.cells import Cells, refuse_nonzero, require_cell_inside, require_inside
 from wayout.hazards import KINDS, Hazard
 from wayout.rules import Rules
-from wayout.values import NEVER, Cell, Ints, Mask, Value, frozen
+from wayout.values import NEVER, Cell, Ints, Mask, Value, frozen, hashable
 
 _DEFAULT_RULES = Rules()
 _NO_PORTALS: Ints = frozen(np.zeros((0, 2, 2), np.int32))
@@ -53,7 +54,7 @@ class World(Value):
     _goals: Cells
     _via: tuple[Cells, ...]
     _lowered: dict[str, Any]  # what engines derive from this world, kept for the next query
-    _draw: ClassVar[Callable[[World], str]]  # the package sets it, since pictures lie further out
+    _draw: ClassVar[Callable[[World], bytes]]  # the package sets it, since pictures lie further out
 
     def __init__(
         self,
@@ -100,7 +101,12 @@ class World(Value):
         names = ("walls", "start", "goals", "hazards", "rules", "cost", "portals", "via", "floors")
         return {name: getattr(self, name) for name in names}
 
-    def _repr_html_(self) -> str:
+    def _key(self) -> object:
+        """The order of the hazards means nothing."""
+        rest = self._arguments() | {"hazards": frozenset(Counter(self.hazards).items())}
+        return hashable(tuple(rest.values()))
+
+    def _repr_png_(self) -> bytes:
         return type(self)._draw(self)
 
 

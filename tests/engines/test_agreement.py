@@ -1,7 +1,5 @@
 """Every engine against the reference, and the reference against an oracle, on random worlds."""
 
-from itertools import islice
-
 import numpy as np
 import pytest
 from hypothesis import given, note, settings
@@ -48,7 +46,7 @@ def test_engines_agree_across_words_and_vectors(simd, width, rng):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WAYOUT_SIMD", simd)
         world = a_world(rng, shape=(rng.choice([1, 3, 9, 18]), width), most_hazards=2)
-        expected = islice(reference_maps.frames(Query(world)), 40)
+        expected = reference_maps.frames(Query(world), range(40))
         assert all(map(np.array_equal, expected, wayout.reachable(world)))
         found = results(world, max_ticks=400)
     arrivals = {getattr(result, "arrival", None) for result in found.values()}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -20,8 +20,10 @@ def first_occupied(query: Query) -> Ints:
     return ticks
 
 
-def frames(query: Query) -> Iterator[Mask]:
-    for _, states in Game(query, query.world._replace(via=())).play(prune=False):
+def frames(query: Query, ticks: Iterable[int]) -> Iterator[Mask]:
+    game = Game(query, query.world._replace(via=())).play(prune=False)
+    for wanted in ticks:
+        states = next(states for tick, states in game if tick == wanted)
         yield np.logical_or.reduce([np.zeros(query.world.shape, bool), *states.values()])
 
 

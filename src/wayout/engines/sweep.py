@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -80,20 +80,19 @@ def arrivals(query: Query, lowered: Lowered) -> Ints:
     return ticks
 
 
-def frames(query: Query, lowered: Lowered) -> Iterator[Mask]:
-    """Where the walker could be at each tick, without end."""
-    tick, depth = query.depart, 32
-    while True:
-        # Ground slower than the ticks seen so far need not be told apart yet.
-        depth = min(2 * depth, lowered.slowest)
-        if not fits(lowered.shape, 1, depth):
-            raise OutOfBudget("the ground is too slow to sweep any further")
-        costs = None if lowered.costs is None else np.minimum(lowered.costs, depth)
-        sweep = _set_out(query, lowered, NO_TARGETS, costs)
-        while depth == lowered.slowest or tick <= query.depart + depth:
-            run_to(query, sweep, tick)
-            yield sweep.cells(0, depth)
-            tick += 1
+def frames(query: Query, lowered: Lowered, ticks: Iterable[int]) -> Iterator[Mask]:
+    """Where the walker could be at each of these rising ticks."""
+    sweep, depth = None, 0
+    for tick in ticks:
+        # Ground slower than the ticks gone by need not be told apart yet.
+        if sweep is None or depth < min(tick - query.depart, lowered.slowest):
+            depth = min(2 * (tick - query.depart) + 32, lowered.slowest)
+            if not fits(lowered.shape, 1, depth):
+                raise OutOfBudget("the ground is too slow to sweep any further")
+            costs = None if lowered.costs is None else np.minimum(lowered.costs, depth)
+            sweep = _set_out(query, lowered, NO_TARGETS, costs)
+        run_to(query, sweep, tick)
+        yield sweep.cells(0, depth)
 
 
 class _Pace:

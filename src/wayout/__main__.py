@@ -1,0 +1,5 @@
+import sys
+
+from wayout.cli import main
+
+sys.exit(main())

@@ -1,0 +1,109 @@
+"""The commands and their flags."""
+
+from __future__ import annotations
+
+import argparse
+import math
+from collections.abc import Callable
+
+from wayout import engines, kernels
+from wayout.cli.common import NOT_COMPILED
+from wayout.formats import TITLES
+from wayout.formats.judges import JUDGES
+from wayout.version import __version__
+
+EXIT_CODES = """exit codes: 0 answered (trapped is an answer), 1 a check failed or a counterexample
+was found, 2 bad input or usage, 3 undecided"""
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="wayout",
+        description="Finds the earliest escape through a grid that changes over time, or proves "
+        "that there is none. Try `wayout demo`.",
+        epilog=EXIT_CODES,
+        allow_abbrev=False,
+    )
+    build = f"compiled kernels, SIMD: {kernels.planes.simd()}" if kernels.COMPILED else NOT_COMPILED
+    parser.add_argument("--version", action="version", version=f"wayout {__version__} ({build})")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(name: str, run: str, purpose: str) -> argparse.ArgumentParser:
+        subparser = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        subparser.set_defaults(run=run)
+        return subparser
+
+    command("demo", "viewing.demo", "solve and replay the built-in examples")
+
+    solve = command("solve", "solving.solve", "print what the judge expects for an input")
+    _add_input(solve)
+    solve.add_argument("--json", action="store_true", help="one object a case, with its route")
+    solve.add_argument("--verify", action="store_true", help="check with the reference engine")
+    solve.add_argument("--engine", choices=engines.NAMES, default="auto", help="default: auto")
+
+    play = command("play", "viewing.play", "replay an input tick by tick")
+    _add_view(play, "write a .gif, .png or .html instead")
+    margin = command("margin", "viewing.margin", "show how late one can set out from each cell")
+    _add_view(margin, "write a .png, .npy or .csv instead")
+
+    stress = command("stress", "testing.stress", "find, shrink and explain a wrong answer")
+    stress.usage = "wayout stress --format F [options] (SOURCE | -- COMMAND...)"
+    _add_judge(stress)
+    stress.add_argument("source", nargs="?", metavar="SOURCE", help=".py, .java, .cpp, .c or .js")
+    stress.add_argument("--out", default="wayout-stress", metavar="DIR", help="default: %(default)s")
+    stress.add_argument("--runs", type=_whole(1), metavar="N", help="how many inputs to try")
+    stress.add_argument("--time-limit", type=_seconds, metavar="S", help="seconds for each run")
+
+    gen = command("gen", "testing.gen", "write a test set that defeats the known mistakes")
+    _add_judge(gen)
+    gen.add_argument("--count", type=_whole(1), metavar="N", help="how many files (default: 30)")
+    gen.add_argument("--out", required=True, metavar="DIR", help="where NAME.in and NAME.out go")
+
+    command("formats", "solving.list_formats", "list the input formats")
+
+    if not arguments:
+        parser.exit(2, parser.format_help())
+    program: list[str] = []
+    if arguments[0] == "stress" and "--" in arguments:
+        split = arguments.index("--")
+        arguments, program = arguments[:split], arguments[split + 1 :]
+    options = parser.parse_args(arguments)
+    options.command = program
+    return options
+
+
+def _add_input(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="default: stdin")
+    parser.add_argument("--format", choices=TITLES, metavar="F", help="default: recognised")
+    parser.add_argument("--max-ticks", type=_whole(0), metavar="N", help="look no further ahead")
+    parser.add_argument("--timeout", type=_seconds, metavar="S", help="seconds for each case")
+
+
+def _add_view(parser: argparse.ArgumentParser, output: str) -> None:
+    _add_input(parser)
+    parser.add_argument("--case", type=_whole(1), metavar="K", help="default: 1")
+    parser.add_argument("-o", "--out", metavar="OUT", help=output)
+
+
+def _add_judge(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--format", required=True, choices=JUDGES, metavar="F", help="the judge")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
+
+
+def _whole(lowest: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not (text.isascii() and text.isdigit() and len(text) < 19 and int(text) >= lowest):
+            raise argparse.ArgumentTypeError(f"must be a whole number from {lowest}, not {text!r}")
+        return int(text)
+
+    return read
+
+
+def _seconds(text: str) -> float:
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = math.nan
+    if not seconds >= 0:
+        raise argparse.ArgumentTypeError(f"must be a number of seconds, not {text!r}")
+    return seconds

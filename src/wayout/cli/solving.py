@@ -1,0 +1,96 @@
+"""`wayout solve` and `wayout formats`."""
+
+from __future__ import annotations
+
+import json
+import sys
+from argparse import Namespace
+
+from wayout import NEVER, Escaped, IllegalRoute, Undecided, World, check
+from wayout import solve as solve_world
+from wayout.cli.common import ANSWERED, FAILED, UNDECIDED, UsageError, input_name, read_input, warn
+from wayout.formats import TITLES, blaming
+from wayout.formats.judge import Answer, Solver
+from wayout.results import FormatError, Result
+
+
+def solve(options: Namespace) -> int:
+    document = read_input(options)
+    kind = _Verifier if options.verify else Solver
+    solver = kind(engine=options.engine, max_ticks=options.max_ticks, timeout=options.timeout)
+    lines, code = [], ANSWERED
+    for number, case in enumerate(document.cases(), 1):
+        try:
+            with blaming(input_name(options)):
+                answer = case.answer(solver)
+        except _Disagreement as failure:
+            warn(f"{input_name(options)}: case {number}: --verify failed: {failure}")
+            return FAILED
+        except _Unverified:
+            warn(f"{input_name(options)}: case {number}: --verify ran out of time or ticks")
+            answer = Answer("undecided", Undecided(0))
+        except FormatError:
+            raise
+        except ValueError as refusal:
+            raise UsageError(f"case {number}: {refusal}") from None
+        if isinstance(answer.result, Undecided):
+            code = UNDECIDED
+        lines.append(_as_json(number, answer) if options.json else answer.text)
+    sys.stdout.write("\n".join(lines) + "\n")
+    return code
+
+
+def list_formats(options: Namespace) -> int:
+    for name, title in TITLES.items():
+        print(f"{name:14}{title}")
+    return ANSWERED
+
+
+def _as_json(number: int, answer: Answer) -> str:
+    result = answer.result
+    record = {"case": number, "outcome": type(result).__name__.lower(), "answer": answer.text}
+    if isinstance(result, Escaped):
+        record |= {"arrival": result.arrival, "route": result.route.tolist(), "depart": result.depart}
+    else:
+        record |= {"arrival": None, "route": None} | result._arguments()
+    return json.dumps(record)
+
+
+class _Disagreement(Exception):
+    pass
+
+
+class _Unverified(Exception):
+    pass
+
+
+class _Verifier(Solver):
+    """Checks every route, and asks the reference engine for a second opinion."""
+
+    def earliest(self, world: World, depart: int = 0) -> Result:
+        result = super().earliest(world, depart)
+        if isinstance(result, Undecided):
+            return result
+        if isinstance(result, Escaped):
+            try:
+                check(world, result.route, depart=depart)
+            except IllegalRoute as failure:
+                raise _Disagreement(f"the route is illegal at {failure}") from None
+        second = self._reference(world, depart)
+        if getattr(second, "arrival", None) != getattr(result, "arrival", None):
+            raise _Disagreement(f"found {result!r}, but the reference engine found {second!r}")
+        return result
+
+    def latest(self, world: World) -> int:
+        """Judges ask this only of hazards that grow, so the ticks on both sides of it settle it."""
+        tick = super().latest(world)
+        escapes = tick < 0 or self._reference(world, min(tick, NEVER // 2))
+        if not escapes or (tick < NEVER and self._reference(world, tick + 1)):
+            raise _Disagreement(f"the reference engine denies that tick {tick} is the last to leave")
+        return tick
+
+    def _reference(self, world: World, depart: int) -> Result:
+        result = solve_world(world, depart=depart, **self.options | {"engine": "reference"})
+        if isinstance(result, Undecided):
+            raise _Unverified
+        return result

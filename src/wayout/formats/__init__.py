@@ -1,0 +1,98 @@
+"""Reading worlds from text, and writing them."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from wayout.arguments import one_of
+from wayout.formats.judge import Answer, Case, Solver
+from wayout.formats.judges import JUDGES
+from wayout.formats.lines import Lines, split_lines
+from wayout.formats.recognition import recognise
+from wayout.formats.text import clean
+from wayout.results import Escaped, FormatError, Trapped
+from wayout.world import World, require_world
+
+TITLES = {name: judge.title for name, judge in JUDGES.items()} | {
+    "scenario": "Any world, as a TOML file"
+}
+
+_SCENARIO = r"""(?m)^[ \t]*(["']?(?!grid\b)[\w.]+["']?[ \t]*=|\[\[[ \t]*[a-z]|\[rules)"""
+
+
+class Document(NamedTuple):
+    """An input that has been read whole and found sound. Its worlds are built as they are used."""
+
+    format: str
+    cases: Callable[[], Iterator[Case]]
+    notes: list[tuple[int, str]]  # lines, and what was ignored there
+
+
+def loads(text: str | bytes, *, format: str | None = None) -> list[World]:
+    """The world of each case in a judge's input or a scenario. O(length).
+
+    The format is recognised unless it is named. Bad text raises `FormatError`. Files that a
+    scenario names are found from the working directory.
+    """
+    if not isinstance(text, str | bytes):
+        advice = "; to read a file, use load" if isinstance(text, os.PathLike) else ""
+        raise TypeError(f"text must be str or bytes, not {type(text).__name__}{advice}")
+    return [case.world for case in read(text, format).cases()]
+
+
+def load(path: str | os.PathLike[str], *, format: str | None = None) -> list[World]:
+    """Like `loads`, for a file in UTF-8, UTF-16 or CP949."""
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"path must be a str or a Path, not {type(path).__name__}")
+    with blaming(str(path)):
+        document = read(Path(path).read_bytes(), format, Path(path).parent)
+    return [case.world for case in document.cases()]
+
+
+def dumps(world: World) -> str:
+    """The world as a self-contained scenario file: `loads(dumps(world)) == [world]`. O(size)."""
+    from wayout.formats.scenario.writing import write
+
+    require_world(world)
+    return write(world)
+
+
+def read(data: str | bytes, format: str | None, folder: Path = Path()) -> Document:
+    if format is not None:
+        one_of(format, "format", tuple(TITLES))
+    text = clean(data)
+    if format == "scenario" or (format is None and "=" in text and re.search(_SCENARIO, text)):
+        from wayout.formats.scenario.reading import read_scenario
+
+        world = read_scenario(text, folder)
+        case = Case(world, lambda solver: _scenario_answer(world, solver))
+        return Document("scenario", lambda: iter([case]), [])
+    if text.startswith("type octile"):
+        raise FormatError("a Moving AI map has no start or goal; name it as a scenario's map_file")
+    if format is None:
+        judge, boards, lines = recognise(split_lines(text))
+    else:
+        judge, lines = JUDGES[format], Lines(split_lines(text))
+        boards = judge.read(lines)
+    return Document(judge.name, lambda: judge.cases(boards), lines.notes)
+
+
+@contextmanager
+def blaming(path: str) -> Iterator[None]:
+    """Put this path on any `FormatError` that does not have one."""
+    try:
+        yield
+    except FormatError as failure:
+        raise FormatError(failure.cause, failure.line, failure.path or path) from None
+
+
+def _scenario_answer(world: World, solver: Solver) -> Answer:
+    result = solver.earliest(world)
+    if isinstance(result, Escaped):
+        return Answer(str(result.arrival), result)
+    return Answer("trapped" if isinstance(result, Trapped) else "undecided", result)

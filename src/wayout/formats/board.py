@@ -1,0 +1,51 @@
+"""One case of a judge's input: a rectangle of symbols."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from wayout.results import FormatError
+from wayout.values import Cell, Mask
+
+
+class Board(NamedTuple):
+    symbols: bytes  # row after row
+    height: int
+    width: int
+    steps: int = 1  # the walker's steps to each of the hazard's, where the input says
+    lines: Sequence[int] = ()  # the line of each row, for errors
+
+    @classmethod
+    def of(cls, rows: Iterable[Iterable[str]], steps: int = 1) -> Board:
+        joined = ["".join(row) for row in rows]
+        return cls("".join(joined).encode(), len(joined), len(joined[0]), steps)
+
+    @property
+    def rows(self) -> list[str]:
+        text = self.symbols.decode()
+        return [text[first : first + self.width] for first in range(0, len(text), self.width)]
+
+    def mask(self, symbol: str) -> Mask:
+        grid = np.ndarray((self.height, self.width), np.uint8, self.symbols)
+        mask: Mask = grid == ord(symbol)
+        return mask
+
+    def border(self) -> Mask:
+        mask = np.ones((self.height, self.width), bool)
+        mask[1:-1, 1:-1] = False
+        return mask
+
+    def only(self, symbol: str, role: str = "") -> Cell:
+        """The one cell that shows this symbol."""
+        first = self.symbols.find(ord(symbol))
+        if first < 0:
+            raise self.error(f"the map that begins here has no {symbol!r} ({role})")
+        if (second := self.symbols.find(ord(symbol), first + 1)) >= 0:
+            raise self.error(f"a second {symbol!r} ({role}); a map has one", second // self.width)
+        return divmod(first, self.width)
+
+    def error(self, cause: str, row: int = 0) -> FormatError:
+        return FormatError(cause, self.lines[row] if self.lines else 1)

@@ -1,0 +1,35 @@
+"""BOJ 4179: out of a burning maze. The goals are the border; stepping off it takes a tick more."""
+
+from typing import ClassVar
+
+from wayout.formats.board import Board
+from wayout.formats.judge import Judge
+from wayout.hazards import Spread
+from wayout.results import Escaped, Trapped
+from wayout.rules import Rules
+from wayout.world import World
+
+_RULES = Rules(moves=4, wait=False)
+
+
+class Boj4179(Judge):
+    name = "boj4179"
+    title = "Baekjoon 4179, 불! (Fire!)"
+    symbols = ".#JF"
+    unique: ClassVar[dict[str, str]] = {"J": "the start"}
+    answers = r"\d+|IMPOSSIBLE"
+    failure = "IMPOSSIBLE"
+
+    def world(self, board: Board) -> World:
+        _, wall, walker, fire = self.symbols
+        walls = board.mask(wall)
+        return World(
+            walls,
+            start=board.only(walker),
+            goals=board.border() & ~walls,
+            hazards=[Spread(board.mask(fire))],
+            rules=_RULES,
+        )
+
+    def wording(self, number: int, result: Escaped | Trapped) -> str:
+        return str(result.arrival + 1) if isinstance(result, Escaped) else self.failure

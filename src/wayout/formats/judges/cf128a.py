@@ -1,0 +1,21 @@
+"""Codeforces 128A: the game of BOJ 16954, with statues, and with its ends marked."""
+
+from typing import ClassVar
+
+from wayout.formats.board import Board
+from wayout.formats.judges.boj16954 import Boj16954
+from wayout.values import Cell
+
+
+class Cf128a(Boj16954):
+    name = "cf128a"
+    title = "Codeforces 128A, Statues"
+    symbols = ".MAS"
+    unique: ClassVar[dict[str, str]] = {"M": "the start", "A": "the goal"}
+    answers = "WIN|LOSE"
+    failure = "LOSE"
+    success = "WIN"
+    falling = "S"
+
+    def ends(self, board: Board) -> tuple[Cell, Cell]:
+        return board.only("M"), board.only("A")

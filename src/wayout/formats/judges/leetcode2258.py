@@ -1,0 +1,78 @@
+"""LeetCode 2258: the longest wait that still escapes. At the goal the walker wins a tie."""
+
+import json
+import re
+
+from wayout.analysis import first_occupied
+from wayout.arguments import MAX_CELLS
+from wayout.formats.board import Board
+from wayout.formats.judge import Answer, Judge, Solver
+from wayout.formats.lines import Lines, quote
+from wayout.hazards import Deadline, Spread
+from wayout.results import FormatError, Undecided
+from wayout.values import NEVER
+from wayout.world import World
+
+ANY_WAIT = 10**9
+
+
+class Leetcode2258(Judge):
+    name = "leetcode2258"
+    title = "LeetCode 2258, Escape the Spreading Fire"
+    symbols = "012"
+    header = ()
+    answers = r"-?\d+"
+    failure = "-1"
+
+    def world(self, board: Board) -> World:
+        goal = board.height - 1, board.width - 1
+        calm = World(board.mask("2"), start=(0, 0), goals=[goal])
+        ticks = first_occupied(calm._replace(hazards=[Spread(board.mask("1"))]))
+        ticks[goal] += ticks[goal] < NEVER
+        return calm._replace(hazards=[Deadline(ticks)])
+
+    def answer(self, number: int, board: Board, world: World, solver: Solver) -> Answer:
+        wait = solver.latest(world)
+        result = solver.earliest(world, wait if 0 <= wait < NEVER else 0)
+        text = "undecided" if isinstance(result, Undecided) else str(min(wait, ANY_WAIT))
+        return Answer(text, result)
+
+    def read_board(self, lines: Lines) -> Board:
+        opening = re.match(r"(?i)(input:?\s*)?(grid\s*=\s*)?(?=\[)", lines.peek())
+        if not opening:
+            raise lines.error(f"expected a JSON grid such as [[0,0],[0,0]], not {quote(lines.peek())}")
+        first = lines.index
+        text = "\n".join([lines.peek()[opening.end() :], *lines.lines[first + 1 :]])
+        try:
+            rows, end = json.JSONDecoder().raw_decode(text)
+        except json.JSONDecodeError as failure:
+            line = first + min(failure.lineno, text.rstrip().count("\n") + 1)
+            raise FormatError(f"the grid is not valid JSON: {failure.msg}", line) from None
+        except (RecursionError, ValueError):
+            raise lines.error("the grid must be a list of rows of 0, 1 and 2") from None
+        numbers = _line_of_each_row(text[:end], first + 1)
+        if not rows or not all(type(row) is list and row for row in rows):
+            raise lines.error("the grid must be a list of rows of 0, 1 and 2")
+        if len(rows) * len(rows[0]) > MAX_CELLS:
+            raise lines.error(f"the grid has more than the limit of {MAX_CELLS:,} cells")
+        for index, (row, line) in enumerate(zip(rows, numbers, strict=False), 1):
+            if len(row) != len(rows[0]):
+                raise FormatError(f"row {index} has {len(row)} cells, not {len(rows[0])}", line)
+            if odd := [cell for cell in row if type(cell) is not int or not 0 <= cell <= 2]:
+                raise FormatError(f"row {index} holds {quote(str(odd[0]))}, not 0, 1 or 2", line)
+        lines.index = first + text.count("\n", 0, end)
+        if rest := text[end:].partition("\n")[0].strip():
+            raise lines.error(f"unexpected {quote(rest)} after the grid")
+        lines.index += 1
+        return Board.of(map(str, row) for row in rows)._replace(lines=numbers)
+
+    def write_board(self, board: Board) -> list[str]:
+        return ["[" + ",".join(f"[{','.join(row)}]" for row in board.rows) + "]"]
+
+
+def _line_of_each_row(text: str, line: int) -> list[int]:
+    numbers = []
+    for piece in text.split("[")[1:-1]:
+        line += piece.count("\n")
+        numbers.append(line)
+    return numbers

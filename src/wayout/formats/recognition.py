@@ -1,0 +1,56 @@
+"""Finds the judge whose format an input is in, or whose error best explains it."""
+
+from __future__ import annotations
+
+import re
+
+from wayout.formats.board import Board
+from wayout.formats.judge import Judge
+from wayout.formats.judges import JUDGES
+from wayout.formats.lines import Lines, quote
+from wayout.results import FormatError
+
+
+def recognise(text: list[str]) -> tuple[Judge, list[Board], Lines]:
+    top = Lines(text)
+    if not top.peek():
+        raise top.error("there is no map in this input" if top.index else "the input is empty")
+    readings, failures = [], []
+    for judge in JUDGES.values():
+        if _opens_like(judge, top):
+            lines = Lines(text)
+            try:
+                boards = judge.read(lines)
+                judge.recognise(boards[0])
+                readings.append((judge, boards, lines))
+            except FormatError as failure:
+                failures.append((judge, failure))
+    if len(readings) > 1:
+        names = " or ".join(judge.name for judge, _, _ in readings)
+        raise top.error(f"this could be {names}; choose with --format")
+    if readings:
+        return readings[0]
+    rows = (line for line in text[top.index : top.index + 200] if not line.strip()[:1].isdigit())
+    sample = "".join("".join(line[:500] for line in rows).split()).upper()
+    failures.sort(key=lambda pair: (-_likeness(pair[0], sample), -pair[1].line))
+    if not failures or _likeness(failures[0][0], sample) < 0.5:
+        raise top.error(
+            f"no format begins like {quote(top.peek())}; `wayout formats` lists them, and "
+            "--format gives a more exact error"
+        )
+    judge, error = failures[0]
+    raise FormatError(f"{error.cause} (read as {judge.name})", error.line)
+
+
+def _opens_like(judge: Judge, top: Lines) -> bool:
+    is_json = re.match(r"(?i)(input:?\s*)?(grid\s*=\s*)?\[", top.peek()) is not None
+    if is_json or judge.name == "leetcode2258":
+        return is_json and judge.name == "leetcode2258"
+    return top.count_numbers() == (1 if judge.counted else len(judge.header))
+
+
+def _likeness(judge: Judge, sample: str) -> float:
+    """The share of the sample that is this judge's symbols."""
+    if judge.name == "leetcode2258" or not sample:
+        return 1.0
+    return sum(map(sample.count, judge.symbols)) / len(sample)

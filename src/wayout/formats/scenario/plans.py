@@ -1,0 +1,94 @@
+"""Reads the files that a scenario names: `.npy` arrays, Moving AI maps and PNG floor plans."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout.arguments import MAX_CELLS, zeros_and_ones
+from wayout.formats.lines import Lines, split_lines
+from wayout.formats.text import clean
+from wayout.results import FormatError
+from wayout.values import Mask
+
+Symbols = NDArray[Any]  # one character code for each cell
+
+
+def read_plan(path: Path) -> tuple[Mask, Symbols]:
+    suffix = path.suffix.lower()
+    if suffix not in (".map", ".npy", ".png"):
+        raise ValueError(f"map_file must end in .map, .npy or .png, not {path.name!r}")
+    _require_file(path)
+    if suffix == ".map":
+        try:
+            return _moving_ai(path.read_bytes())
+        except FormatError as failure:
+            raise FormatError(failure.cause, failure.line, str(path)) from None
+    walls = _dark_pixels(path) if suffix == ".png" else zeros_and_ones(read_array(path), str(path))
+    if walls.ndim != 2:
+        raise ValueError(f"{path} must hold an (H, W) array, not shape {walls.shape}")
+    return walls, np.where(walls, np.uint8(ord("#")), np.uint8(ord(".")))
+
+
+def read_array(path: Path) -> NDArray[Any]:
+    """Mapped and not read, so that a header cannot claim more than the file holds."""
+    if path.suffix.lower() != ".npy":
+        raise ValueError(f"{path.name!r} must be the name of a .npy file")
+    _require_file(path)
+    try:
+        array: NDArray[Any] = np.lib.format.open_memmap(path, mode="r")
+    except Exception as failure:  # a damaged header raises many kinds
+        raise ValueError(f"{path} is not a whole .npy file of numbers: {failure}") from None
+    if array.dtype.kind not in "biuf":
+        raise ValueError(f"{path} must hold numbers, not {array.dtype}")
+    if array.ndim >= 2 and array.shape[-1] * array.shape[-2] > MAX_CELLS:
+        raise ValueError(f"{path} has more than the limit of {MAX_CELLS:,} cells")
+    return np.asarray(array)
+
+
+def _require_file(path: Path) -> None:
+    if not path.is_file():
+        raise ValueError(f"there is no file {path}")
+
+
+def _moving_ai(data: bytes) -> tuple[Mask, Symbols]:
+    lines, sizes = Lines(split_lines(clean(data))), {}
+    lines.index = 0  # its header is no title
+    while (line := lines.peek()).lower() != "map":
+        entry = re.fullmatch(r"(?i)type\s+\w+|(height|width)\s+([1-9][0-9]{0,17})", line)
+        if not entry:
+            raise lines.error("expected `type octile`, `height H`, `width W` and `map`")
+        if entry[1]:
+            sizes[entry[1].lower()] = int(entry[2])
+        lines.index += 1
+    if len(sizes) < 2:
+        raise lines.error("`height H` and `width W` must come before `map`")
+    lines.index += 1
+    board = lines.board(sizes["height"], sizes["width"], ".GS@OTW")
+    if lines.peek():
+        raise lines.error(f"one row too many: the height is {board.height}")
+    symbols = np.ndarray((board.height, board.width), np.uint8, board.symbols)
+    return np.isin(symbols, list(b"@OTW")), symbols
+
+
+def _dark_pixels(path: Path) -> Mask:
+    """Darker than middle grey, seen on white paper."""
+    from PIL import Image, PngImagePlugin
+
+    try:
+        with PngImagePlugin.PngImageFile(path) as image:
+            if image.width * image.height > MAX_CELLS:
+                raise ValueError(f"it has more than the limit of {MAX_CELLS:,} cells")
+            if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip
+                grey = np.asarray(image)
+                dark: Mask = (grey < 2**15) & (grey != image.info.get("transparency", -1))
+                return dark
+            paper = Image.new("RGBA", image.size, "white")
+            paper.alpha_composite(image.convert("RGBA"))
+            return np.asarray(paper.convert("L")) < 128
+    except (OSError, SyntaxError, ValueError) as failure:
+        raise ValueError(f"{path} cannot be read as a PNG: {failure}") from None

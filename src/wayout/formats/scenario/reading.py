@@ -1,0 +1,194 @@
+"""Reads a scenario. Nothing in it is executed or unpickled."""
+
+from __future__ import annotations
+
+import difflib
+import inspect
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wayout.arguments import items
+from wayout.formats.scenario import CELL_KEYS, TABLES, VERSION
+from wayout.formats.scenario.places import TOP, Places, Table
+from wayout.formats.scenario.plans import read_array, read_plan
+from wayout.formats.scenario.symbols import SymbolMap
+from wayout.hazards import Hazard
+from wayout.results import FormatError
+from wayout.rules import Rules
+from wayout.world import World, read_cells
+
+WORLD_KEYS = ("start", "goals", "via", "portals", "cost", "floors")
+TOP_KEYS = ("version", "map", "map_file", *WORLD_KEYS, "rules", *TABLES)
+
+
+def read_scenario(text: str, folder: Path) -> World:
+    try:
+        data = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as failure:
+        cause, _, place = str(failure).rpartition(" (at ")
+        line = re.match(r"line (\d+)", place)
+        number = int(line[1]) if line else text.rstrip().count("\n") + 1
+        raise FormatError(f"not valid TOML: {cause}", number) from None
+    except (RecursionError, ValueError):
+        raise FormatError("not valid TOML: a value is nested too deeply, or too long") from None
+    return _Reader(data, Places(text), folder).world()
+
+
+class _Reader:
+    def __init__(self, data: dict[str, Any], places: Places, folder: Path) -> None:
+        self.data, self.places, self.folder = data, places, folder
+        with self.reading(TOP, "version"):
+            version = data.get("version", VERSION)
+            if type(version) is not int or version < 1:
+                raise ValueError(f"version must be {VERSION}, not {version!r}")
+            if version > VERSION:
+                raise ValueError(f"version {version} needs a later wayout; this reads up to {VERSION}")
+        self.require_known(TOP, data, TOP_KEYS)
+        self.map = self.read_map()
+
+    def world(self) -> World:
+        tables = [(name, index) for name in TABLES for index in range(len(self.tables(name)))]
+        hazards = [self.hazard(table) for table in sorted(tables, key=self.places.line)]
+        with self.reading(("rules", 0)):
+            rules = Rules(**self.arguments(("rules", 0), self.data.get("rules", {}), Rules))
+        arguments = {key: self.data[key] for key in WORLD_KEYS if key in self.data}
+        with self.reading(TOP, "via"):
+            stages = items(arguments.get("via", []), "via", "sets of cells")
+            arguments["via"] = [self.map.cells(stage) for stage in stages]
+        with self.reading(TOP, "cost"):
+            arguments["cost"] = self.map.numbers(arguments.get("cost"), 1, "cost")
+        with self.reading(TOP, "portals"):
+            arguments["portals"] = self.chains(arguments.get("portals", []), "portals")
+        for key, symbol in (("start", "S"), ("goals", "G")):
+            if key not in arguments and self.map.lines:
+                self.map.used.add(symbol)
+            elif isinstance(arguments.get(key), str):
+                self.map.used.update(arguments[key])
+        self.map.require_all_used()
+        with self.reading(TOP, "start"):
+            arguments["start"] = self.one_cell(self.end("start", "S"), "start")
+        with self.reading(TOP, "goals"):
+            arguments["goals"] = self.map.cells(self.end("goals", "G"))
+        with self.reading(TOP):
+            return World(self.map.walls, hazards=hazards, rules=rules, **arguments)
+
+    def read_map(self) -> SymbolMap:
+        key = "map_file" if "map_file" in self.data else "map"
+        with self.reading(TOP, key):
+            if ("map" in self.data) == ("map_file" in self.data):
+                raise ValueError("a scenario needs either map or map_file, above its first [table]")
+            if not isinstance(value := self.data[key], str):
+                raise ValueError(f"{key} must be a string")
+            if key == "map":
+                return SymbolMap.from_text(value, self.places.first_map_line(value), self.folder)
+            return SymbolMap(*read_plan(self.folder / value), [], self.folder)
+
+    def end(self, key: str, symbol: str) -> Any:
+        """The start or the goals, as given by key or by the usual symbol."""
+        if key in self.data:
+            if isinstance(value := self.data[key], str) and not self.map.shown & set(value):
+                raise ValueError(f"{key}: the map shows no {value!r}")
+            return value
+        if self.map.lines and symbol in self.map.shown:
+            return symbol
+        lacking = f"the map has no {symbol!r}" if self.map.lines else f"map_file marks no {key}"
+        line = self.places.line(TOP, "map" if self.map.lines else "map_file")
+        raise FormatError(f"{lacking}, and there is no `{key} = ...`", line)
+
+    def one_cell(self, value: Any, name: str) -> Any:
+        if not isinstance(value, str):
+            return value
+        cells = np.argwhere(self.map.cells(value)).tolist()
+        if len(cells) > 1 and self.map.lines:
+            cause = f"a second {value!r}, but {name} needs a single cell"
+            raise FormatError(cause, self.map.lines[cells[1][0]])
+        if len(cells) != 1:
+            raise ValueError(f"{name} needs a single cell, but {len(cells)} show {value!r}")
+        return cells[0]
+
+    def chains(self, value: Any, name: str) -> list[Any]:
+        """Paths or portals, in which a symbol may stand for a cell that only it shows."""
+        return [
+            [self.one_cell(cell, name) for cell in chain] if isinstance(chain, list) else chain
+            for chain in items(value, name, "lists of cells")
+        ]
+
+    def tables(self, name: str) -> list[Any]:
+        tables = self.data.get(name, [])
+        return tables if isinstance(tables, list) else [tables]
+
+    def hazard(self, table: Table) -> Hazard:
+        kind, (height, width) = TABLES[table[0]], self.map.walls.shape
+        with self.reading(table):
+            arguments = self.arguments(table, self.tables(table[0])[table[1]], kind)
+        for key, value in arguments.items():
+            with self.reading(table, key):
+                arguments[key] = self.hazard_value(key, value)
+        with self.reading(table):
+            hazard = kind(**arguments)
+            hazard._require_fit((height, width), "")
+        return hazard
+
+    def hazard_value(self, key: str, value: Any) -> Any:
+        height, width = self.map.walls.shape
+        if key in CELL_KEYS:
+            return self.map.cells(value)
+        if key == "ticks":
+            return self.map.numbers(value, np.inf, key)
+        if key == "paths":
+            return self.chains(value, key)
+        if key == "speed" and isinstance(value, str):
+            if not re.fullmatch(r"\d+(\.\d+|/0*[1-9]\d*)?", fraction := value.replace(" ", "")):
+                raise ValueError(f'speed must be a number or a fraction like "1/3", not {value!r}')
+            return Fraction(fraction)
+        if key == "frames" and isinstance(value, str):
+            return read_array(self.folder / value)
+        if key == "frames":
+            return [
+                read_cells(self.map.cells(cells), (height, width), key).mask((height, width))
+                for cells in items(value, key, "sets of cells")
+            ]
+        return value
+
+    def arguments(self, table: Table, given: Any, kind: type) -> dict[str, Any]:
+        if not isinstance(given, dict):
+            brackets = "[rules]" if kind is Rules else f"[[{table[0]}]]"
+            raise ValueError(f"{table[0]} must be a table, written {brackets}")
+        parameters = inspect.signature(kind).parameters
+        self.require_known(table, given, tuple(parameters))
+        for name, parameter in parameters.items():
+            if parameter.default is parameter.empty and name not in given:
+                raise ValueError(f"[[{table[0]}]] needs `{name} = ...`")
+        return dict(given)
+
+    def require_known(self, table: Table, given: dict[str, Any], known: tuple[str, ...]) -> None:
+        for key in given:
+            if key in known:
+                continue
+            near = difflib.get_close_matches(key.lower(), known, n=1)
+            if key in TOP_KEYS:
+                advice = "it belongs above the first [table]"
+            elif table == TOP and key in inspect.signature(Rules).parameters:
+                advice = "it belongs under [rules]"
+            else:
+                advice = f"did you mean {near[0]!r}?" if near else f"the keys are {', '.join(known)}"
+            where = f" in {table[0]}" if table != TOP else ""
+            raise FormatError(f"unknown key {key!r}{where}; {advice}", self.places.line(table, key))
+
+    @contextmanager
+    def reading(self, table: Table, key: str = "") -> Iterator[None]:
+        """The model's errors begin with the argument's name, which leads to the line."""
+        try:
+            yield
+        except FormatError:
+            raise
+        except (ValueError, TypeError, OSError) as failure:
+            key = key or re.split(r"\W", str(failure))[0]
+            raise FormatError(str(failure), self.places.line(table, key)) from None

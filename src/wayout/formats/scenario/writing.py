@@ -1,0 +1,71 @@
+"""Writes a world as a scenario."""
+
+from __future__ import annotations
+
+import inspect
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from wayout.formats.scenario import VERSION
+from wayout.values import NEVER, Value
+from wayout.world import World
+
+
+def write(world: World) -> str:
+    symbols = np.where(world.walls, ord("#"), ord(".")).astype(np.uint8)
+    keys: dict[str, Any] = {"version": VERSION}
+    for name, symbol, cells in (("start", "S", np.array([world.start])), ("goals", "G", world.goals)):
+        if len(cells) and (symbols[tuple(cells.T)] == ord(".")).all():
+            symbols[tuple(cells.T)] = ord(symbol)
+        else:  # a symbol would hide a wall or the start
+            keys[name] = getattr(world, name)
+    for name in ("via", "portals", "cost", "floors"):
+        if (value := getattr(world, name)) is not None and len(value):
+            keys[name] = value
+    lines = [f"{name} = {_toml(value)}" for name, value in keys.items()]
+    lines += ['map = """', *(row.tobytes().decode() for row in symbols), '"""']
+    if rules := _changed_keys(world.rules):
+        lines += ["", "[rules]", *rules]
+    for hazard in world.hazards:
+        lines += ["", f"[[{type(hazard).__name__.lower()}]]", *_changed_keys(hazard)]
+    return "\n".join(lines) + "\n"
+
+
+def _changed_keys(value: Value) -> list[str]:
+    """A line for each argument that differs from its default."""
+    defaults, lines = inspect.signature(type(value)).parameters, []
+    for name, argument in value._arguments().items():
+        if name == "frames":
+            argument = tuple(np.argwhere(frame) for frame in argument)
+        elif name == "ticks":
+            argument = [[np.inf if t == NEVER else t for t in row] for row in argument.tolist()]
+        if isinstance(argument, np.ndarray):
+            is_default = name == "immune" and not len(argument)
+        else:
+            is_default = argument == defaults[name].default
+        if not is_default:
+            lines.append(f"{name} = {_toml(argument)}")
+    return lines
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, np.ndarray | tuple | list):
+        parts = [_inline(item) for item in (value.tolist() if hasattr(value, "tolist") else value)]
+        if sum(map(len, parts)) + 2 * len(parts) > 80:
+            return "[\n" + "".join(f"    {part},\n" for part in parts) + "]"
+    return _inline(value)
+
+
+def _inline(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        return str(value.tolist())
+    if isinstance(value, tuple | list):
+        return f"[{', '.join(map(_inline, value))}]"
+    if isinstance(value, Fraction) and (value.denominator > 1 or value > NEVER):
+        return f'"{value}"'
+    if isinstance(value, str):
+        plain = (c if c.isprintable() and c not in '"\\' else f"\\U{ord(c):08X}" for c in value)
+        return f'"{"".join(plain)}"'
+    return str(value).lower()

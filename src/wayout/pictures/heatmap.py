@@ -1,0 +1,91 @@
+"""The margin map as an image."""
+
+from __future__ import annotations
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from wayout.analysis import occupied
+from wayout.pictures import sheet
+from wayout.pictures.images import enlarge_marks
+from wayout.pictures.layout import Layout
+from wayout.pictures.legend import BITS, GAP, MARK_BITS, MUTED, NO_LAST, NO_WAY, PAPER, layers_in
+from wayout.pictures.margins import CAPTION, Margins, heat, ink_on
+from wayout.pictures.sprites import assemble, mark, tile
+from wayout.values import NEVER, Ints
+from wayout.world import World
+
+SHADES = 64
+
+
+def heat_map(world: World, latest: Ints, title: str) -> Image.Image:
+    layout = Layout(world, 1040, 1400)
+    size = sheet.cell_size(layout, 1400, 1040 if max(layout.shape) > 60 else 640)
+    margins = Margins(layout, latest)
+    (wall,) = layers_in(BITS["wall"])
+    others = [(NO_WAY, margins.ticks < 0), (NO_LAST, margins.ticks == NEVER)]
+    others.append((wall, margins.scenery & BITS["wall"] > 0))
+    looks = [tile(size, heat(shade / (SHADES - 1)), []) for shade in range(SHADES)]
+    numbers = (margins.shares() * (SHADES - 1)).round().astype(np.uint16)
+    for layer, cells in others:
+        numbers[cells] = len(looks)
+        looks.append(tile(size, (layer.fill or PAPER)[0], [layer]))
+    numbers[margins.scenery & GAP > 0] = len(looks)
+    looks.append(tile(size, PAPER[0], []))
+    picture = Image.fromarray(assemble(np.stack(looks), numbers, size))
+    _annotate(picture, margins, numbers < SHADES, size)
+    width = max(picture.width + 2, 420)
+    marks = layers_in(int(np.bitwise_or.reduce(margins.scenery, axis=None)) & MARK_BITS)
+    return sheet.stack(
+        [
+            sheet.words(title, width, 18),
+            sheet.words(f"{CAPTION}. {margins.note}", width),
+            sheet.framed(picture, layout, size),
+            _colour_bar(margins, min(width, 480)),
+            sheet.legend([NO_WAY, NO_LAST, wall, *marks[::-1]], width, size),
+        ]
+    )
+
+
+def _annotate(picture: Image.Image, margins: Margins, on_scale: np.ndarray, size: int) -> None:
+    """Numbers where they fit, and the marks."""
+    points = min(int(size * 1.4 / max(len(str(margins.high)), 3)), 16)
+    pen, shares = ImageDraw.Draw(picture), margins.shares()
+    marked = margins.scenery & MARK_BITS > 0
+    for row, col in np.argwhere(on_scale & (~marked | (size >= 36))).tolist() if points >= 9 else ():
+        centre = (col + 0.5) * size, (row + 0.5) * size
+        text, ink = str(margins.ticks[row, col]), ink_on(shares[row, col])
+        pen.text(centre, text, fill=ink, font=sheet.font(points), anchor="mm")
+    enlarge_marks(picture, margins.scenery, size)
+    for row, col in np.argwhere(marked).tolist() if size >= 14 else ():
+        layer = layers_in(int(margins.scenery[row, col]) & MARK_BITS)[-1]
+        if size >= 36 and on_scale[row, col]:
+            mark(picture, layer, ((col + 0.8) * size, (row + 0.2) * size), size // 3)
+        else:
+            mark(picture, layer, ((col + 0.5) * size, (row + 0.5) * size), size - 4)
+
+
+def _colour_bar(margins: Margins, width: int) -> Image.Image:
+    bar = sheet.blank(width, 36 if margins.has_scale else 0)
+    pen, face, length = ImageDraw.Draw(bar), sheet.font(13), width - 44
+    span = margins.high - margins.low
+    for x in range(length):
+        pen.line((x, 0, x, 13), fill=heat(x / (length - 1) if span else 0))
+    pen.rectangle((0, 0, length - 1, 13), outline="#b9bcc4")
+    pen.text((length + 8, -1), "ticks", fill=MUTED[0], font=face)
+    for tick in _round_ticks(margins.low, margins.high):
+        x = (tick - margins.low) / max(span, 1) * (length - 1)
+        anchor = "la" if tick == margins.low else "ra" if tick == margins.high else "ma"
+        pen.line((x, 13, x, 17), fill=MUTED[0])
+        pen.text((x, 19), str(tick), fill=MUTED[0], font=face, anchor=anchor)
+    return bar
+
+
+def _round_ticks(low: int, high: int) -> list[int]:
+    """Both ends, and round numbers that keep clear of them."""
+    most = 6 if high < 10**5 else 3
+    steps = (digit * 10**power for power in range(11) for digit in (1, 2, 5))
+    step = next(step for step in steps if high - low <= most * step)
+    clear = (high - low) / (1.5 * most)
+    between = range(low // step * step, high, step)
+    return sorted({low, high, *(tick for tick in between if low + clear < tick < high - clear)})

@@ -1,0 +1,131 @@
+"""Replays as GIF and PNG."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import BinaryIO
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from wayout.pictures import sheet
+from wayout.pictures.layout import Codes, Layout
+from wayout.pictures.legend import BITS, MARK_BITS, MUTED, PAPER, ROUTE, START, WALKER, layers_in
+from wayout.pictures.replay import Replay, skipping
+from wayout.pictures.sprites import SMALLEST_SHAPE, mark, paint
+
+MOST_GIF_FRAMES = 120
+KEY_TICKS = 6
+MOST_MARKS = 64  # beyond it, enlarged marks would hide the map
+
+
+class Stage:
+    """Draws the grid at any tick."""
+
+    def __init__(self, replay: Replay, width: int, height: int, largest: int = 56) -> None:
+        self.replay, self.layout = replay, Layout(replay.world, height, width)
+        self.size = sheet.cell_size(self.layout, width, height, largest)
+        self.scenery = self.layout.scenery()
+        cells = self.layout.place(replay.route if len(replay.route) else np.array([replay.start]))
+        self.points = (cells[:, ::-1] + 0.5) * self.size
+        self.moves = np.flatnonzero(np.diff(cells, axis=0).any(axis=1)) + 1
+        self.width = max(self.layout.shape[1] * self.size + 2, sheet.NARROWEST)
+
+    def pictures(self, ticks: list[int]) -> Iterator[Image.Image]:
+        for tick, codes in zip(ticks, self.replay.frames(self.layout, ticks), strict=True):
+            image = paint(codes | self.scenery, self.size)
+            self._draw_route(image, tick - self.replay.first)
+            enlarge_marks(image, self.scenery, self.size)
+            mark(image, START, tuple(self.points[0]), max(self.size, 20))
+            if len(self.replay.route):
+                mark(image, WALKER, tuple(self.points[tick - self.replay.first]), max(self.size, 16))
+            yield sheet.framed(image, self.layout, self.size)
+
+    def legend(self, width: int) -> Image.Image:
+        return sheet.legend(self.replay.legend(self.scenery), width, self.size)
+
+    def _draw_route(self, image: Image.Image, walked: int) -> None:
+        """Bold as far as the walker has come, and thin beyond. A jump is dotted."""
+        if not len(self.moves):
+            return
+        smooth = 2 if self.size >= SMALLEST_SHAPE else 1
+        bold, thin = max(self.size // 7, 3) * smooth, max(self.size // 20, 1) * smooth
+        lines = Image.new("L", (image.width * smooth, image.height * smooth))
+        pen = ImageDraw.Draw(lines)
+        stops = self.points[np.append(0, self.moves)] * smooth
+        for index, (here, there) in zip(self.moves.tolist(), pairwise(stops.tolist()), strict=True):
+            width = bold if index <= walked else thin
+            length = max(abs(here[0] - there[0]), abs(here[1] - there[1]))
+            if length <= 1.5 * self.size * smooth:
+                pen.line([*here, *there], fill=255, width=width)
+                dots = [there] if smooth > 1 else []
+            else:
+                width = max(width * 2 // 3, 2)
+                dots = np.linspace(here, there, int(length / (3 * width)) + 2).tolist()
+            for x, y in dots:
+                radius = width / 2 - 0.5
+                pen.ellipse((x - radius, y - radius, x + radius, y + radius), fill=255)
+        image.paste(ROUTE[0], mask=lines.reduce(smooth))
+
+
+def enlarge_marks(image: Image.Image, scenery: Codes, size: int) -> None:
+    """On a large map, a goal of one pixel would be lost."""
+    for layer in layers_in(MARK_BITS) if size < 14 else ():
+        cells = np.argwhere(scenery & BITS[layer.key])
+        for row, col in cells.tolist() if len(cells) <= MOST_MARKS else ():
+            x = min(max((col + 0.5) * size, 7), max(image.width - 7, image.width / 2))
+            y = min(max((row + 0.5) * size, 7), max(image.height - 7, image.height / 2))
+            mark(image, layer, (x, y), 16)
+
+
+def write_gif(replay: Replay, stream: BinaryIO) -> None:
+    stage, ticks = Stage(replay, 900, 640), replay.ticks(MOST_GIF_FRAMES)
+    width = stage.width
+    heading = sheet.words(replay.title, width, 18)
+    note = f"{replay.summary} {skipping(ticks)} {stage.layout.note}"
+    footing = sheet.stack([stage.legend(width), sheet.words(note, width, 13)], margin=0)
+    frames, palette = [], None
+    for tick, picture in zip(ticks, stage.pictures(ticks), strict=True):
+        frame = sheet.stack([heading, _clock(replay, tick, width), picture, footing])
+        # One palette for all frames, or colours flicker. The legend puts every hue in the first.
+        palette = palette or frame.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=0)
+        frames.append(frame.quantize(palette=palette, dither=Image.Dither.NONE))
+    beat = min(max(10_000 // len(frames) // 10 * 10, 80), 600)
+    durations = [*[beat] * (len(frames) - 1), 2000]
+    frames[0].save(stream, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+
+
+def write_strip(replay: Replay, stream: BinaryIO) -> None:
+    count = min(KEY_TICKS, replay.last - replay.first + 1)
+    ticks = np.linspace(replay.first, replay.last, count).round().astype(int).tolist()
+    rows, cols = Layout(replay.world, 2**30, 2**30).shape
+    across = 1 if cols > 5 * rows and cols > 12 else 2 if cols > 2 * rows or count == 4 else 3
+    stage = Stage(replay, 1560 // across, 520, largest=44)
+    panels = [
+        sheet.stack([sheet.words(f"tick {tick}", max(picture.width, 110)), picture], 4, margin=0)
+        for tick, picture in zip(ticks, stage.pictures(ticks), strict=True)
+    ]
+    width = max(min(across, count) * (panels[0].width + 16) - 16, sheet.NARROWEST)
+    parts = [
+        sheet.words(replay.title, width, 18),
+        sheet.words(f"{replay.summary} {stage.layout.note}", width),
+        sheet.flow(panels, width, 16, 12),
+        stage.legend(width),
+    ]
+    sheet.stack(parts).save(stream, "PNG")
+
+
+def still(replay: Replay) -> Image.Image:
+    stage = Stage(replay, 720, 520, largest=36)
+    (picture,) = stage.pictures([replay.first])
+    caption = sheet.words(f"tick {replay.first}  {stage.layout.note}", stage.width)
+    return sheet.stack([caption, picture, stage.legend(stage.width)])
+
+
+def _clock(replay: Replay, tick: int, width: int) -> Image.Image:
+    label = sheet.words(f"tick {tick} of {replay.last}", width, 15)
+    bar = Image.new("RGB", (width, 3), "#dfe1e6")
+    done = (tick - replay.first) / max(replay.last - replay.first, 1)
+    bar.paste(ROUTE[0], (0, 0, round(width * done), 3))
+    return sheet.stack([label, bar], 3, margin=0)

@@ -1,0 +1,72 @@
+"""Where a world's cells go in a picture: floors moved together, and large grids scaled down."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wayout.pictures.legend import BITS, GAP
+from wayout.world import World
+
+Codes = NDArray[np.uint16]  # for each cell, one bit for each layer that shows there
+
+
+class Layout:
+    """One shown cell stands for `scale` × `scale` cells of the world."""
+
+    def __init__(self, world: World, most_rows: int, most_cols: int) -> None:
+        self.world, self.floors = world, max(len(world.floors), 1)
+        height, self.floor_width = world.shape[0], world.shape[1] // (2 * self.floors - 1)
+        room = max((most_cols + 1) // self.floors - 1, 1)
+        self.scale = max(-(-height // max(most_rows, 1)), -(-self.floor_width // room))
+        self.panel = -(-self.floor_width // self.scale)
+        self.stride = self.panel + max(1, self.panel // 24)
+        self.shape = -(-height // self.scale), self.stride * (self.floors - 1) + self.panel
+
+    @property
+    def labels(self) -> list[tuple[int, str]]:
+        """Each floor's first column and name."""
+        return [(floor * self.stride, name) for floor, name in enumerate(self.world.floors)]
+
+    @property
+    def note(self) -> str:
+        return f"Each square is {self.scale} x {self.scale} cells." if self.scale > 1 else ""
+
+    def place(self, cells: NDArray[Any]) -> NDArray[np.int64]:
+        """The shown `(row, col)` of `(n, 2)` cells."""
+        floor, col = np.divmod(cells[:, 1], 2 * self.floor_width)
+        return np.stack([cells[:, 0] // self.scale, floor * self.stride + col // self.scale], axis=1)
+
+    def shrink(self, grid: NDArray[Any], combine: np.ufunc, gap: int = 0) -> NDArray[Any]:
+        if self.scale == self.floors == 1:
+            return grid
+        shown = np.full(self.shape, gap, grid.dtype)
+        for floor in range(self.floors):
+            panel = grid[:, 2 * floor * self.floor_width :][:, : self.floor_width]
+            for _ in range(2):  # rows, then columns
+                merged = panel[:: self.scale].copy()
+                for offset in range(1, min(self.scale, len(panel))):
+                    part = panel[offset :: self.scale]
+                    combine(merged[: len(part)], part, out=merged[: len(part)])
+                panel = merged.T
+            shown[:, floor * self.stride :][:, : self.panel] = panel
+        return shown
+
+    def scenery(self) -> Codes:
+        """The layers that never change."""
+        world = self.world
+        codes = np.zeros(world.shape, np.uint16)
+        if world.cost is not None:
+            codes[world.cost > 1] = BITS["slow"]
+        marks = [("portal", world.portals.reshape(-1, 2)), ("goal", world.goals)]
+        for key, cells in marks + [("via", stage) for stage in world.via]:
+            codes[cells[:, 0], cells[:, 1]] |= BITS[key]
+        codes = self.shrink(codes, np.bitwise_or, GAP)
+        # A thin wall must survive scaling, but scattered rocks must not fill every square.
+        walls = self.shrink(world.walls.astype(np.int32), np.add)
+        cells = self.shrink(np.ones(world.shape, np.int32), np.add)
+        enough = min(0.5, max(0.9 / self.scale, 2 * walls.sum() / cells.sum()))
+        codes[(walls > 0) & (walls >= enough * cells)] |= BITS["wall"]
+        return codes

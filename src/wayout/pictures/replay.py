@@ -1,0 +1,113 @@
+"""What a replay shows, whatever it is drawn on."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator
+
+import numpy as np
+
+from wayout.analysis import first_occupied, occupied, reachable
+from wayout.arguments import whole
+from wayout.cells import require_inside
+from wayout.engines.timing import only_grows, timing_of
+from wayout.pictures.layout import Codes, Layout
+from wayout.pictures.legend import BITS, PATH, START, WALKER, Layer, layers_in
+from wayout.results import Escaped, Result, Trapped, Undecided
+from wayout.solving import solve
+from wayout.values import NEVER, Ints
+from wayout.world import World, require_world
+
+MOST_LOOKS = 20_000  # at a trapped world, before the replay gives up on seeing it end
+
+
+class Replay:
+    def __init__(
+        self, world: World, result: Result | None = None, *, title: str = "", depart: int = 0
+    ) -> None:
+        require_world(world)
+        self.world, self.first, self.start = world, whole(depart, "depart"), world.start
+        self.title = printable(str(title))
+        self.result = solve(world, depart=depart) if result is None else result
+        self.route: Ints = np.zeros((0, 2), np.int32)
+        self.kinds = {
+            kind.__name__.lower(): World(
+                world.walls,
+                start=world.start,
+                goals=(),
+                hazards=[hazard for hazard in world.hazards if type(hazard) is kind],
+                portals=world.portals,
+            )
+            for kind in set(map(type, world.hazards))
+        }
+        match self.result:
+            case Escaped(arrival=arrival, route=route):
+                require_inside(route, world.shape, "result's route")
+                self.route, self.start = route, (int(route[0, 0]), int(route[0, 1]))
+                self.first, self.last = self.result.depart, arrival
+                late = f", setting out at tick {self.first}" if self.first else ""
+                self.summary = f"Escapes at tick {arrival}{late}."
+            case Trapped(reason=reason):
+                self.last, ending = self._ending()
+                self.summary = f"Trapped. {reason} {ending}"
+            case Undecided(searched_to=tick):
+                self.last = max(self.first, min(tick, self.first + MOST_LOOKS))
+                self.summary = f"Undecided: no escape was found up to tick {tick}."
+            case _:
+                raise TypeError(f"result must be what solve returns, not {type(result).__name__}")
+
+    def ticks(self, most: int) -> list[int]:
+        """At most this many ticks, evenly spaced, with the first and the last."""
+        stride = max(-(-(self.last - self.first) // max(most - 1, 1)), 1)
+        return [*range(self.first, self.last, stride), self.last]
+
+    def frames(self, layout: Layout, ticks: list[int]) -> Iterator[Codes]:
+        """The layers that change."""
+        reach = reachable(self.world, depart=self.first, start=self.start, ticks=ticks)
+        for tick, cells in zip(ticks, reach, strict=True):
+            masks = {key: occupied(world, tick) for key, world in self.kinds.items()}
+            codes = np.zeros(layout.shape, np.uint16)
+            for key, mask in (masks | {"reach": cells}).items():
+                codes |= layout.shrink(mask, np.logical_or) * np.uint16(BITS[key])
+            yield codes
+
+    def legend(self, scenery: Codes) -> list[Layer]:
+        code = int(np.bitwise_or.reduce(scenery, axis=None)) | BITS["reach"]
+        layers = layers_in(code | sum(BITS[key] for key in self.kinds))
+        return [*([WALKER, PATH] if len(self.route) else []), START, *layers[::-1]]
+
+    def _ending(self) -> tuple[int, str]:
+        """The tick at which the reachable cells die out or start to repeat."""
+        world = self.world
+        prefix, period, _ = timing_of(world.hazards, world.shape)
+        doomed = np.zeros(world.shape, bool)
+        for part in self.kinds.values():
+            if only_grows(part.hazards[0]):
+                doomed |= first_occupied(part) < NEVER
+        stride = 1 + (world.walls.size >> 20)
+        looks = MOST_LOOKS if world.walls.size < 1 << 20 else MOST_LOOKS // 10
+        ticks = range(self.first, min(self.first + stride * looks, NEVER), stride)
+        seen: dict[tuple[bytes, int], int] = {}
+        # On slow ground the same cells may hide different states, so a repeat must last.
+        patience = 0 if world.cost is None else min(int(world.cost.max()), 64)
+        repeats = 0
+        for tick, cells in zip(ticks, reachable(world, depart=self.first, ticks=ticks), strict=True):
+            if not cells.any():
+                return tick, f"At tick {tick} there is nowhere left to be."
+            if tick >= prefix and not (cells & doomed).any():
+                key = hashlib.sha256(np.packbits(cells).tobytes()).digest(), tick % period
+                repeats = repeats + 1 if key in seen else 0
+                if repeats > patience:
+                    return tick, f"From tick {seen[key]} on, the reachable cells only repeat."
+                seen.setdefault(key, tick)
+        return tick, f"The replay stops at tick {tick}."
+
+
+def skipping(ticks: list[int]) -> str:
+    stride = ticks[1] - ticks[0] if len(ticks) > 1 else 1
+    return f"Skips ticks: one in {stride} is shown." if stride > 1 else ""
+
+
+def printable(text: str) -> str:
+    """A user's text, without the control characters that a terminal would obey."""
+    return "".join(character if character.isprintable() else "?" for character in text)

@@ -1,0 +1,104 @@
+"""Stacks headings, pictures and legends into one image."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from PIL import Image, ImageDraw, ImageFont
+
+from wayout.pictures.layout import Layout
+from wayout.pictures.legend import MUTED, PAPER, TEXT, Layer
+from wayout.pictures.replay import printable
+from wayout.pictures.sprites import swatch
+
+MARGIN = 16
+NARROWEST = 340
+
+# Pillow's own font has only Latin letters.
+_WIDER_FONTS = ("NanumGothic", "malgun", "AppleSDGothicNeo", "NotoSansCJK-Regular", "DejaVuSans")
+
+Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
+
+
+@cache
+def font(size: int, plain: bool = True) -> Font:
+    for name in () if plain else _WIDER_FONTS:
+        try:
+            return ImageFont.truetype(name, size)
+        except OSError:
+            continue
+    return ImageFont.load_default(size)
+
+
+def blank(width: int, height: int) -> Image.Image:
+    return Image.new("RGB", (width, height), PAPER[0])
+
+
+def words(text: str, width: int, size: int = 14, colour: str = TEXT[0]) -> Image.Image:
+    """A paragraph, wrapped; of no height if there is no text."""
+    face, lines = font(size, text.isascii()), list[str]()
+    for word in printable(text[:600]).split():
+        if lines and face.getlength(f"{lines[-1]} {word}") <= width:
+            lines[-1] += f" {word}"
+            continue
+        lines.append("")
+        for character in word:
+            if face.getlength(lines[-1] + character) > width:
+                lines.append("")
+            lines[-1] += character
+    leading = round(size * 1.35)
+    image = blank(width, leading * len(lines))
+    for number, line in enumerate(lines):
+        ImageDraw.Draw(image).text((0, number * leading), line, fill=colour, font=face)
+    return image
+
+
+def legend(layers: Iterable[Layer], width: int, cell_size: int) -> Image.Image:
+    entries = []
+    for layer in layers:
+        entry = blank(24 + round(font(13).getlength(layer.label)), 18)
+        entry.paste(swatch(layer, 18, cell_size))
+        ImageDraw.Draw(entry).text((23, 1), layer.label, fill=MUTED[0], font=font(13))
+        entries.append(entry)
+    return flow(entries, width, 14, 6)
+
+
+def framed(picture: Image.Image, layout: Layout, size: int) -> Image.Image:
+    """A hairline round each floor, and its name above it."""
+    top = 20 if layout.labels else 0
+    image = blank(picture.width + 2, picture.height + top + 2)
+    image.paste(picture, (1, top + 1))
+    for col, name in layout.labels or [(0, "")]:
+        left, width = col * size, layout.panel * size
+        image.paste(words(name, width, 13).crop((0, 0, width, min(top, 18))), (left, 0))
+        box = left, top, left + width + 1, image.height - 1
+        ImageDraw.Draw(image).rectangle(box, outline="#b9bcc4")
+    return image
+
+
+def flow(images: Sequence[Image.Image], width: int, across: int, down: int) -> Image.Image:
+    """Left to right, then on to the next row."""
+    corners, left, top, bottom = [], 0, 0, 0
+    for image in images:
+        if left and left + image.width > width:
+            left, top = 0, bottom + down
+        corners.append((left, top))
+        left, bottom = left + image.width + across, max(bottom, top + image.height)
+    sheet = blank(width, bottom)
+    for image, corner in zip(images, corners, strict=True):
+        sheet.paste(image, corner)
+    return sheet
+
+
+def stack(images: Sequence[Image.Image], gap: int = 10, margin: int = MARGIN) -> Image.Image:
+    parts = [image for image in images if image.height]
+    width = max(part.width for part in parts)
+    column = flow(parts, width, width, gap)
+    sheet = blank(column.width + 2 * margin, column.height + 2 * margin)
+    sheet.paste(column, (margin, margin))
+    return sheet
+
+
+def cell_size(layout: Layout, width: int, height: int, largest: int = 56) -> int:
+    return max(min(width // layout.shape[1], height // layout.shape[0], largest), 1)

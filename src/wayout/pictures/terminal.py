@@ -1,0 +1,99 @@
+"""Plays a replay in the terminal, or prints its frames in order where it cannot."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable
+
+from rich.console import Console, Group
+from rich.live import Live
+from rich.text import Text
+
+from wayout.pictures.characters import Screen, margin_lines
+from wayout.pictures.keys import keyboard
+from wayout.pictures.replay import Replay, skipping
+from wayout.values import Ints
+from wayout.world import World
+
+MOST_PLAIN_FRAMES = 200
+MOST_FRAMES = 600
+KEYS = "space: pause   left, right: step   z: zoom   q: quit"
+
+
+def is_lively() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def play(replay: Replay) -> bool:
+    """Returns False if the viewer quit."""
+    if is_lively():
+        return _Player(replay).run()
+    screen, ticks = Screen(replay, 50, 60), replay.ticks(MOST_PLAIN_FRAMES)
+    notes = [replay.title, screen.legend().plain, screen.note, skipping(ticks)]
+    print(*filter(None, notes), sep="\n", end="\n\n")
+    for frame in screen.frames(ticks):
+        print(*(line.plain.rstrip() for line in frame), sep="\n", end="\n\n")
+    print(replay.summary)
+    return True
+
+
+def show_margin(world: World, latest: Ints) -> None:
+    if is_lively():
+        console = Console()
+        console.print(Group(*margin_lines(world, latest, 60, console.width)))
+    else:
+        print(*(line.plain.rstrip() for line in margin_lines(world, latest, 100, 200)), sep="\n")
+
+
+class _Player:
+    """Ends by itself at the last tick, unless it is paused."""
+
+    def __init__(self, replay: Replay) -> None:
+        self.replay, self.console, self.ticks = replay, Console(), replay.ticks(MOST_FRAMES)
+        self.index, self.paused, self.follow = 0, False, True
+        self._rewind()
+
+    def run(self) -> bool:
+        last, beat = len(self.ticks) - 1, min(max(12 / len(self.ticks), 0.04), 0.45)
+        with keyboard() as read, Live(console=self.console, auto_refresh=False) as live:
+            try:
+                while True:
+                    live.update(self._view([KEYS + ("   (paused)" if self.paused else "")]), refresh=True)
+                    key = read(3600 if self.paused else beat)
+                    if key in ("q", "Q", "\x1b"):
+                        return False
+                    if key in ("left", "right", "h", "l", ",", "."):
+                        self.paused = True
+                        self.index = min(max(self.index + (1 if key in ("right", "l", ".") else -1), 0), last)
+                    elif key == " ":
+                        self.paused = not self.paused
+                    elif key == "z":
+                        self.follow = not self.follow
+                        self._rewind()
+                    elif not self.paused:
+                        if self.index == last:
+                            return True
+                        self.index += 1
+            finally:
+                live.update(self._view([]), refresh=True)
+
+    def _rewind(self) -> None:
+        width, height = self.size = self.console.size
+        words = len(self.replay.summary) // width + 7 + bool(self.replay.world.floors)
+        self.screen = Screen(self.replay, height - words, width // 2, follow=self.follow)
+        self.frames, self.drawn = self.screen.frames(self.ticks), list[list[Text]]()
+
+    def _view(self, footer: Iterable[str]) -> Group:
+        if self.console.size != self.size:
+            self._rewind()
+        while len(self.drawn) <= self.index:
+            self.drawn.append(next(self.frames))
+        summary = f"{self.replay.summary} {self.screen.note} {skipping(self.ticks)}"
+        return Group(
+            *([Text(self.replay.title, "bold")] if self.replay.title else []),
+            *self.drawn[self.index],
+            self.screen.legend(),
+            Text(summary.strip()),
+            *(Text(line, "dim") for line in footer),
+        )
