@@ -53,7 +53,7 @@ def solve_many(
         raise TypeError(f"worlds must be an iterable of World, not {type(worlds).__name__}")
     if executor is not None and not hasattr(executor, "submit"):
         raise TypeError(f"executor must be an Executor, not {type(executor).__name__}")
-    workers = _cores() if workers is None else whole(workers, "workers", low=1, high=65536)
+    workers = cores() if workers is None else whole(workers, "workers", low=1, high=65536)
     chunk_size = None if chunk_size is None else whole(chunk_size, "chunk_size", low=1)
     options: dict[str, Any] = {"depart": depart, "max_ticks": max_ticks, "timeout": timeout}
     Query(World([[0]], start=(0, 0), goals=()), **options)  # refuse bad options now, not lazily
@@ -150,5 +150,5 @@ def _naming(failure: Exception, index: int) -> Exception:
     return next(kinds, RuntimeError)(f"worlds[{index}]: {failure}")
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -47,8 +47,11 @@ def solve(query: Query) -> Escaped | Trapped:
                 if rest.tick > query.horizon:
                     raise query.out_of_ticks()
                 cells, stage, ready = rest.route(lowered.behind)
-                left = ready - sweep.tick
-                route = _trace(query, checkpoints, int(cells[0]), stage * depth + left)
+                left, seed = ready - sweep.tick, int(cells[0])
+                plane = stage * depth + left
+                while not sweep.cells(plane, plane + 1).flat[seed]:
+                    plane -= depth  # it is still crossing the via cell that the flood has counted
+                route = _trace(query, checkpoints, seed, plane)
                 route = np.concatenate([route, cells[:1].repeat(left), cells[1:]])
                 return flood.escape(query, lowered, rest.tick, route, ready - query.depart + 1)
         if sweep.tick == query.horizon:

@@ -1,0 +1,114 @@
+"""Names a mistake only if the program errs exactly as that mistake does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from wayout.stress.inputs import Supply
+from wayout.stress.problem import LEFT_OVER, TOO_SLOW, Form, Input, Mistake, lines_of
+from wayout.stress.running import Run, Runner
+from wayout.stress.verdicts import Verdict
+
+WITNESSES = 12  # inputs on which the suspected mistake goes wrong
+FEWEST_WITNESSES = 6
+SLOW_WITNESSES = 2  # each of these costs a whole time limit
+ALIBIS = 24  # hard inputs on which it does not
+SEARCHED = 800
+LARGEST_MODELLED = 2500  # cells
+
+Suspect = tuple[Mistake, Form]
+
+
+def diagnose(supply: Supply, runner: Runner, failure: Run) -> Suspect | None:
+    mistakes = supply.problem.mistakes()
+    if len(failure.boards) > 1:
+        left_over = [mistake for mistake in mistakes if mistake.name == LEFT_OVER]
+        return (left_over[0], left_over[0].forms[0]) if _is_left_over(supply, runner, failure) else None
+    if len(failure.boards[0].symbols) > LARGEST_MODELLED:
+        return None
+    everyone = [(mistake, form) for mistake in mistakes for form in mistake.forms]
+    inquiry = _Inquiry(supply, runner, [s for s in everyone if s[0].name != LEFT_OVER])
+    inquiry.weigh(failure)
+    inquiry.suspects = [s for s in inquiry.suspects if s[1](failure.boards) is not None]
+    for run in list(runner.known.values()):
+        if len(run.boards) == 1 and len(run.boards[0].symbols) <= LARGEST_MODELLED:
+            inquiry.weigh(run)
+    while inquiry.suspects:
+        suspect = inquiry.suspects[0]
+        if inquiry.convicts(suspect, mistakes):
+            return suspect
+        inquiry.suspects = [other for other in inquiry.suspects if other is not suspect]
+    return None
+
+
+def _is_left_over(supply: Supply, runner: Runner, failure: Run) -> bool:
+    """Every case is answered rightly on its own, and all are answered together, but wrongly."""
+    lines = len(lines_of(supply.expected(failure.boards)))
+    return (
+        failure.verdict is Verdict.WRONG
+        and len(lines_of(failure.output)) == lines
+        and all(r.verdict is Verdict.ACCEPTED for r in runner.runs((b,) for b in failure.boards))
+    )
+
+
+class _Inquiry:
+    def __init__(self, supply: Supply, runner: Runner, suspects: list[Suspect]) -> None:
+        self.supply, self.runner, self.suspects = supply, runner, suspects
+        self.gist = supply.problem.gist
+
+    def weigh(self, run: Run) -> None:
+        self.suspects = [suspect for suspect in self.suspects if self._fits(suspect[1], run)]
+
+    def convicts(self, suspect: Suspect, mistakes: list[Mistake]) -> bool:
+        mistake, form = suspect
+        wanted = SLOW_WITNESSES if mistake.is_slow else WITNESSES
+        witnesses = list(islice(self.supply.witnesses(mistake, form), wanted))
+        if len(witnesses) < (1 if mistake.is_slow else FEWEST_WITNESSES):
+            return False
+        for probes in (self._alibis(form, mistakes), witnesses):
+            if not self._survives(suspect, probes):
+                return False
+        # Whatever else still fits must be told apart, or nothing is named.
+        while rival := next((s for s in self.suspects if s[0].name != mistake.name), None):
+            probes = list(islice(self._differences(form, rival[1]), 2))
+            if not probes:
+                self.suspects = []
+            if not self._survives(suspect, probes):
+                return False
+        return True
+
+    def _survives(self, suspect: Suspect, probes: Iterable[Input]) -> bool:
+        for run in self.runner.runs(probes):
+            self.weigh(run)
+            if suspect not in self.suspects:
+                break
+        return suspect in self.suspects
+
+    def _alibis(self, form: Form, mistakes: list[Mistake]) -> Iterator[Input]:
+        """Inputs that trip the other mistakes, then some from every generator."""
+
+        def is_quick(boards: Input) -> bool:
+            return form(boards) not in (None, TOO_SLOW)
+
+        for other in mistakes:
+            if not other.is_slow and other.name != LEFT_OVER and form not in other.forms:
+                yield from islice(filter(is_quick, self._differences(form, other.forms[0], 150)), 1)
+        yield from islice(self.supply.search(is_quick, SEARCHED), ALIBIS)
+
+    def _differences(self, form: Form, other: Form, most: int = SEARCHED) -> Iterator[Input]:
+        def differ(boards: Input) -> bool:
+            ours, theirs = form(boards), other(boards)
+            return ours is not None and theirs is not None and self.gist(ours) != self.gist(theirs)
+
+        return self.supply.search(differ, most)
+
+    def _fits(self, form: Form, run: Run) -> bool:
+        predicted = form(run.boards)
+        if predicted is None:
+            return True
+        if predicted == TOO_SLOW:
+            starved = any(sign in run.errors for sign in ("Memory", "bad_alloc", "heap"))
+            return run.verdict is Verdict.TIME_LIMIT or (run.verdict is Verdict.CRASH and starved)
+        finished = run.verdict not in (Verdict.CRASH, Verdict.TIME_LIMIT, Verdict.FLOOD)
+        return finished and self.gist(predicted) == self.gist(run.output)

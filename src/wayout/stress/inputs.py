@@ -1,0 +1,93 @@
+"""Chooses the inputs to try: from each generator, and against each known mistake."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import count, cycle, islice
+from random import Random
+
+from wayout.formats.board import Board
+from wayout.stress.problem import LEFT_OVER, Form, Input, Mistake, Problem
+
+MOST_SEARCHED = 4000
+AGAINST_MISTAKES = "known-mistakes"
+STATE_LEFT_OVER = "state-left-over"
+
+
+class Supply:
+    """An endless, repeatable stream of small boards, and their right outputs."""
+
+    def __init__(self, problem: Problem, seed: int) -> None:
+        self.problem, self.seed = problem, seed
+        self.generators = problem.generators()
+        self.names = list(self.generators)
+        self.boards: list[Board] = []
+        self.outputs: dict[Input, str] = {}
+
+    def rng(self, *purpose: object) -> Random:
+        return Random(repr((self.seed, *purpose)))
+
+    def board(self, index: int) -> Board:
+        """Board `index` comes from generator `index % len(names)`."""
+        while len(self.boards) <= index:
+            generator = self.generators[self.names[len(self.boards) % len(self.names)]]
+            self.boards.append(self.problem.draw(generator, self.rng(len(self.boards))))
+        return self.boards[index]
+
+    def expected(self, boards: Input) -> str:
+        if boards not in self.outputs:
+            self.outputs[boards] = self.problem.judge.output(boards)
+        return self.outputs[boards]
+
+    def defeats(self, boards: Input, form: Form) -> bool:
+        return self.problem.defeats(self.expected(boards), form(boards))
+
+    def search(
+        self, wanted: Callable[[Input], bool], most: int = MOST_SEARCHED, cases: int = 1
+    ) -> Iterator[Input]:
+        for index in range(most):
+            boards = tuple(map(self.board, range(index, index + cases)))
+            if wanted(boards):
+                yield boards
+
+    def witnesses(self, mistake: Mistake, form: Form, most: int = MOST_SEARCHED) -> Iterator[Input]:
+        """Inputs on which this form of the mistake goes wrong."""
+        if mistake.is_slow and (room := self.problem.large_generators().get("open-room")):
+            yield from self.search(lambda boards: self.defeats(boards, form), 60)
+            rooms = {(self.problem.draw(room, self.rng("room", lap)),): 0 for lap in range(24)}
+            yield from (boards for boards in rooms if self.defeats(boards, form))
+        else:
+            cases = 2 if mistake.name == LEFT_OVER else 1
+            yield from self.search(lambda boards: self.defeats(boards, form), most, cases)
+
+    def large(self, lap: int = 0) -> Iterator[tuple[str, Input]]:
+        for name, generator in self.problem.large_generators().items():
+            yield name, (self.problem.draw(generator, self.rng(name, lap)),)
+
+    def mixed(self, lap: int) -> Input:
+        """Cases of all kinds and sizes in one input, so that what one leaves behind harms the next."""
+        rng = self.rng("mixed", lap)
+        return tuple(self.board(rng.randrange(300)) for _ in range(self.problem.most_cases))
+
+    def trials(self, runs: int) -> Iterator[tuple[str, Input]]:
+        """Named inputs, the small before the large so that a failure is quick to shrink."""
+        large = min(2 * len(self.problem.large_generators()), runs // 4)
+        yield from islice(self._small_trials(), runs - large)
+        yield from islice((trial for lap in range(2) for trial in self.large(lap)), large)
+
+    def _small_trials(self) -> Iterator[tuple[str, Input]]:
+        kinds, most_cases = len(self.names), self.problem.most_cases
+        yield from ((name, (self.board(index),)) for index, name in enumerate(self.names))
+        hunts = [self.witnesses(m, m.forms[0], 600) for m in self.problem.mistakes() if not m.is_slow]
+        first = kinds
+        for lap in count():
+            found = [boards for hunt in hunts if lap < 4 for boards in islice(hunt, 1)]
+            if most_cases == 1:
+                yield from ((AGAINST_MISTAKES, boards) for boards in found)
+            else:
+                yield from ((AGAINST_MISTAKES, sum(found, ())),) if found else ()
+                yield STATE_LEFT_OVER, self.mixed(lap)
+            cases = min(4 << min(lap, 4), most_cases)
+            for offset, name in zip(range(kinds), cycle(self.names)):
+                yield name, tuple(self.board(first + offset + kinds * case) for case in range(cases))
+            first += kinds * cases

@@ -1,0 +1,105 @@
+"""Falling walls on 8 × 8, rightly or with one slip. A set of cells is an int: bit `8 * row + col`."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from random import Random
+
+from wayout.values import Cell
+
+STAY: Cell = (0, 0)
+MOVES: Sequence[Cell] = [(drow, dcol) for drow in (-1, 0, 1) for dcol in (-1, 0, 1)]
+START, GOAL, BOARD = 1 << 56, 1 << 7, (1 << 64) - 1
+TICKS = 9  # the last wall is gone by then
+
+_DEEP = (1 << 8 * 20) - 1
+_KEPT = {-1: _DEEP // 255 * 0xFE, 0: _DEEP, 1: _DEEP // 255 * 0x7F}
+
+
+def step(cells: int, moves: Iterable[Cell]) -> int:
+    reached = 0
+    for drow, dcol in moves:
+        reached |= (cells & _KEPT[dcol]) << 9 + 8 * drow + dcol
+    return reached >> 9
+
+
+def falling(walls: int) -> list[int]:
+    """The walls at each tick."""
+    return [walls << 8 * tick & BOARD for tick in range(TICKS + 2)]
+
+
+def survives(
+    film: Sequence[int],
+    moves: Sequence[Cell] = MOVES,
+    *,
+    before: bool = True,
+    after: bool = True,
+) -> bool:
+    """Whoever outlives the walls walks to the goal. The cell entered is tested around the fall."""
+    cells = START
+    for tick in range(TICKS):
+        cells = step(cells, moves) & BOARD & ~(film[tick] * before | film[tick + 1] * after)
+    return cells != 0
+
+
+def stacks_erased(walls: int, *, for_good: bool) -> list[int]:
+    """Moving the upper wall of a stack first, and then the lower, wipes out the upper."""
+    film = [walls]
+    for _ in range(TICKS):
+        film.append(walls << 8 & ~walls & BOARD)
+        walls = film[-1] if for_good else walls << 8 & BOARD
+    return film
+
+
+def one_table(walls: int, *, may_stay: bool, start_marked: bool, marks_crushed: bool) -> bool:
+    """No cell is entered twice, at whatever tick."""
+    cells, seen, film = START, START * start_marked, falling(walls) + [0] * 64
+    for tick in range(64):
+        entered = step(cells, MOVES) & BOARD & ~film[tick] & (~seen | cells * may_stay)
+        cells = entered & ~film[tick + 1]
+        seen |= entered if marks_crushed else cells
+        if cells & GOAL or not cells:
+            break
+    return cells & GOAL != 0
+
+
+def fall_per_dequeue(walls: int) -> bool | None:
+    """This depends on the order of the moves, so it is known only where many orders agree."""
+    verdicts = {_fall_per_dequeue(falling(walls), order) for order in _ORDERS}
+    return verdicts.pop() if len(verdicts) == 1 else None
+
+
+def _fall_per_dequeue(film: Sequence[int], order: Sequence[Cell]) -> bool:
+    queue = deque([START])
+    for now in film:
+        while queue and queue[0] & now:
+            queue.popleft()
+        if not queue:
+            return False
+        cell = queue.popleft()
+        queue += [near for move in order if (near := step(cell, [move]) & BOARD & ~now)]
+    return True
+
+
+_ORDERS = [MOVES, MOVES[::-1], *(Random(seed).sample(MOVES, len(MOVES)) for seed in range(10))]
+
+
+def around_a_route(rng: Random) -> int:
+    """Every wall that a random route does not meet."""
+    row, col, used = 7, 0, START
+    for tick in range(8):
+        drow, dcol = rng.choice(
+            [(drow, dcol) for drow, dcol in MOVES if 0 <= row + drow < 8 and 0 <= col + dcol < 8]
+        )
+        row, col = row + drow, col + dcol
+        used |= (0x101 << 8 * row + col) >> 8 * (tick + 1)  # the walls over it before and after
+    return BOARD & ~used
+
+
+def thinned(walls: int, keeps: Callable[[int], bool], rng: Random) -> int:
+    """Take away some of the walls, each only if `keeps` still holds."""
+    for index in rng.sample(range(64), rng.choice([0, 20, 40, 64])):
+        if keeps(fewer := walls & ~(1 << index)):
+            walls = fewer
+    return walls
