@@ -16,7 +16,7 @@ EXAMPLES = (
     ),
     (
         "BOJ 16954: each tick the walker moves, then every wall falls. One cell is needed twice.",
-        "........\n...#..#.\n#....#..\n..#....#\n.#..#...\n#.##..#.\n........\n...#....\n",
+        ".#......\n..###...\n........\n....#...\n###.....\n........\n........\n........\n",
     ),
 )
 

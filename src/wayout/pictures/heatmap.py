@@ -5,23 +5,27 @@ from __future__ import annotations
 import numpy as np
 from PIL import Image, ImageDraw
 
-from wayout.analysis import occupied
+from wayout.hazards import Spread
 from wayout.pictures import sheet
 from wayout.pictures.images import enlarge_marks
 from wayout.pictures.layout import Layout
-from wayout.pictures.legend import BITS, GAP, MARK_BITS, MUTED, NO_LAST, NO_WAY, PAPER, layers_in
+from wayout.pictures.legend import BITS, GAP, MARK_BITS, MUTED, NO_LAST, NO_WAY, PAPER, as_mark, layers_in
 from wayout.pictures.margins import CAPTION, Margins, heat, ink_on
-from wayout.pictures.sprites import assemble, mark, tile
+from wayout.pictures.sprites import SMALLEST_SHAPE, assemble, mark, tile
 from wayout.values import NEVER, Ints
 from wayout.world import World
 
-SHADES = 64
+SHADES = 128
+MARKED = MARK_BITS | BITS["spread"]
 
 
 def heat_map(world: World, latest: Ints, title: str) -> Image.Image:
     layout = Layout(world, 1040, 1400)
     size = sheet.cell_size(layout, 1400, 1040 if max(layout.shape) > 60 else 640)
     margins = Margins(layout, latest)
+    for spread in world.hazards:
+        if isinstance(spread, Spread):
+            margins.scenery[tuple(layout.place(spread.sources).T)] |= BITS["spread"]
     (wall,) = layers_in(BITS["wall"])
     others = [(NO_WAY, margins.ticks < 0), (NO_LAST, margins.ticks == NEVER)]
     others.append((wall, margins.scenery & BITS["wall"] > 0))
@@ -35,7 +39,8 @@ def heat_map(world: World, latest: Ints, title: str) -> Image.Image:
     picture = Image.fromarray(assemble(np.stack(looks), numbers, size))
     _annotate(picture, margins, numbers < SHADES, size)
     width = max(picture.width + 2, 420)
-    marks = layers_in(int(np.bitwise_or.reduce(margins.scenery, axis=None)) & MARK_BITS)
+    marks = layers_in(int(np.bitwise_or.reduce(margins.scenery, axis=None)) & MARKED)
+    marks = [as_mark(m)._replace(fill=None, label="source") if m.fill else m for m in marks]
     return sheet.stack(
         [
             sheet.words(title, width, 18),
@@ -51,18 +56,18 @@ def _annotate(picture: Image.Image, margins: Margins, on_scale: np.ndarray, size
     """Numbers where they fit, and the marks."""
     points = min(int(size * 1.4 / max(len(str(margins.high)), 3)), 16)
     pen, shares = ImageDraw.Draw(picture), margins.shares()
-    marked = margins.scenery & MARK_BITS > 0
+    marked = margins.scenery & MARKED > 0
     for row, col in np.argwhere(on_scale & (~marked | (size >= 36))).tolist() if points >= 9 else ():
         centre = (col + 0.5) * size, (row + 0.5) * size
         text, ink = str(margins.ticks[row, col]), ink_on(shares[row, col])
         pen.text(centre, text, fill=ink, font=sheet.font(points), anchor="mm")
     enlarge_marks(picture, margins.scenery, size)
-    for row, col in np.argwhere(marked).tolist() if size >= 14 else ():
-        layer = layers_in(int(margins.scenery[row, col]) & MARK_BITS)[-1]
+    for row, col in np.argwhere(marked).tolist() if size >= SMALLEST_SHAPE else ():
+        layer = as_mark(layers_in(int(margins.scenery[row, col]) & MARKED)[-1])
         if size >= 36 and on_scale[row, col]:
             mark(picture, layer, ((col + 0.8) * size, (row + 0.2) * size), size // 3)
         else:
-            mark(picture, layer, ((col + 0.5) * size, (row + 0.5) * size), size - 4)
+            mark(picture, layer, ((col + 0.5) * size, (row + 0.5) * size), size - 2)
 
 
 def _colour_bar(margins: Margins, width: int) -> Image.Image:

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 
 from wayout.pictures import sheet
 from wayout.pictures.layout import Codes, Layout
-from wayout.pictures.legend import BITS, MARK_BITS, MUTED, PAPER, ROUTE, START, WALKER, layers_in
+from wayout.pictures.legend import BITS, HAZARD_BITS, MARK_BITS, ROUTE, START, WALKER, as_mark, layers_in
 from wayout.pictures.replay import Replay, skipping
 from wayout.pictures.sprites import SMALLEST_SHAPE, mark, paint
 
@@ -35,18 +35,18 @@ class Stage:
     def pictures(self, ticks: list[int]) -> Iterator[Image.Image]:
         for tick, codes in zip(ticks, self.replay.frames(self.layout, ticks), strict=True):
             image = paint(codes | self.scenery, self.size)
-            self._draw_route(image, tick - self.replay.first)
-            enlarge_marks(image, self.scenery, self.size)
+            self._draw_route(image, tick - self.replay.first, codes | self.scenery)
+            enlarge_marks(image, codes | self.scenery, self.size)
             mark(image, START, tuple(self.points[0]), max(self.size, 20))
             if len(self.replay.route):
-                mark(image, WALKER, tuple(self.points[tick - self.replay.first]), max(self.size, 16))
+                mark(image, WALKER, tuple(self.points[tick - self.replay.first]), max(self.size, 22))
             yield sheet.framed(image, self.layout, self.size)
 
     def legend(self, width: int) -> Image.Image:
         return sheet.legend(self.replay.legend(self.scenery), width, self.size)
 
-    def _draw_route(self, image: Image.Image, walked: int) -> None:
-        """Bold as far as the walker has come, and thin beyond. A jump is dotted."""
+    def _draw_route(self, image: Image.Image, walked: int, codes: Codes) -> None:
+        """Bold as far as the walker has come, and faint beyond. A jump is dotted."""
         if not len(self.moves):
             return
         smooth = 2 if self.size >= SMALLEST_SHAPE else 1
@@ -54,10 +54,13 @@ class Stage:
         lines = Image.new("L", (image.width * smooth, image.height * smooth))
         pen = ImageDraw.Draw(lines)
         stops = self.points[np.append(0, self.moves)] * smooth
-        for index, (here, there) in zip(self.moves.tolist(), pairwise(stops.tolist()), strict=True):
+        for number, (here, there) in enumerate(pairwise(stops.tolist())):
+            index = self.moves[number]
             width = bold if index <= walked else thin
             length = max(abs(here[0] - there[0]), abs(here[1] - there[1]))
-            if length <= 1.5 * self.size * smooth:
+            if smooth == 1 and index > walked:  # a thin line would pass for a wall
+                width, dots = 4, [there] if number % max(7 // self.size, 1) == 0 else []
+            elif length <= 1.5 * self.size * smooth:
                 pen.line([*here, *there], fill=255, width=width)
                 dots = [there] if smooth > 1 else []
             else:
@@ -66,17 +69,24 @@ class Stage:
             for x, y in dots:
                 radius = width / 2 - 0.5
                 pen.ellipse((x - radius, y - radius, x + radius, y + radius), fill=255)
-        image.paste(ROUTE[0], mask=lines.reduce(smooth))
+        mask = np.array(lines.reduce(smooth))
+        if smooth > 1:  # the route passes behind marks and bodies
+            covered = np.zeros((self.size, self.size), np.uint8)
+            covered[self.size // 5 : -self.size // 5, self.size // 5 : -self.size // 5] = 1
+            mask[np.kron(codes & (MARK_BITS | BITS["patrol"]) > 0, covered) > 0] = 0
+        image.paste(ROUTE[0], mask=Image.fromarray(mask))
 
 
-def enlarge_marks(image: Image.Image, scenery: Codes, size: int) -> None:
-    """On a large map, a goal of one pixel would be lost."""
-    for layer in layers_in(MARK_BITS) if size < 14 else ():
-        cells = np.argwhere(scenery & BITS[layer.key])
-        for row, col in cells.tolist() if len(cells) <= MOST_MARKS else ():
+def enlarge_marks(image: Image.Image, codes: Codes, size: int) -> None:
+    """On a large map, a goal or a guard of one pixel would be lost."""
+    present = int(np.bitwise_or.reduce(codes, axis=None)) if size < SMALLEST_SHAPE else 0
+    for layer in layers_in(present & (MARK_BITS | HAZARD_BITS)):
+        cells = codes & BITS[layer.key]
+        most = 4 if layer.key in ("spread", "deadline") else MOST_MARKS  # these soon form areas
+        for row, col in np.argwhere(cells).tolist() if np.count_nonzero(cells) <= most else ():
             x = min(max((col + 0.5) * size, 7), max(image.width - 7, image.width / 2))
             y = min(max((row + 0.5) * size, 7), max(image.height - 7, image.height / 2))
-            mark(image, layer, (x, y), 16)
+            mark(image, as_mark(layer), (x, y), 16)
 
 
 def write_gif(replay: Replay, stream: BinaryIO) -> None:
@@ -88,9 +98,8 @@ def write_gif(replay: Replay, stream: BinaryIO) -> None:
     frames, palette = [], None
     for tick, picture in zip(ticks, stage.pictures(ticks), strict=True):
         frame = sheet.stack([heading, _clock(replay, tick, width), picture, footing])
-        # One palette for all frames, or colours flicker. The legend puts every hue in the first.
-        palette = palette or frame.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=0)
-        frames.append(frame.quantize(palette=palette, dither=Image.Dither.NONE))
+        palette = palette or _Palette(frame)  # the legend puts every hue in the first frame
+        frames.append(palette.apply(frame))
     beat = min(max(10_000 // len(frames) // 10 * 10, 80), 600)
     durations = [*[beat] * (len(frames) - 1), 2000]
     frames[0].save(stream, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
@@ -121,6 +130,28 @@ def still(replay: Replay) -> Image.Image:
     (picture,) = stage.pictures([replay.first])
     caption = sheet.words(f"tick {replay.first}  {stage.layout.note}", stage.width)
     return sheet.stack([caption, picture, stage.legend(stage.width)])
+
+
+class _Palette:
+    """One for all frames, so that none flickers. Pillow's own mapping turns white to grey."""
+
+    UNKNOWN = 255
+
+    def __init__(self, image: Image.Image) -> None:
+        counted = sorted(image.getcolors(1 << 24) or [], reverse=True)
+        spread = image.quantize(191, Image.Quantize.MAXCOVERAGE).getpalette() or []
+        commonest = [colour for _, colour in counted[:64]]
+        self.colours = np.vstack([np.array(commonest), np.reshape(spread, (-1, 3))])[: self.UNKNOWN]
+        self.numbers = np.full(1 << 24, self.UNKNOWN, np.uint8)
+
+    def apply(self, image: Image.Image) -> Image.Image:
+        pixels = np.asarray(image.convert("RGBA")).view("<u4")[..., 0] & 0xFFFFFF
+        new = np.unique(pixels[self.numbers[pixels] == self.UNKNOWN]).astype(np.int64)
+        channels = new[:, None, None] >> np.array([0, 8, 16]) & 255
+        self.numbers[new] = np.square(channels - self.colours).sum(axis=2).argmin(axis=1)
+        frame = Image.fromarray(self.numbers[pixels])
+        frame.putpalette(self.colours.astype(np.uint8).tobytes())
+        return frame
 
 
 def _clock(replay: Replay, tick: int, width: int) -> Image.Image:

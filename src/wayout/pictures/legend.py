@@ -13,7 +13,7 @@ TEXT: Pair = ("#1f2430", "#e8eaee")
 MUTED: Pair = ("#5c6473", "#a2a9b6")
 FLOOR: Pair = ("#f4f2ec", "#22262e")
 GRID: Pair = ("#dfdcd3", "#2f343e")
-ROUTE: Pair = ("#00508a", "#8fd0ff")
+ROUTE: Pair = ("#005bb5", "#8fd0ff")
 
 
 class Layer(NamedTuple):
@@ -64,7 +64,7 @@ LAYERS = (
     Layer("deadline", "deadline", "!", ("#e69f00", "#d99500"), ("#543a00", "#3d2a00"), [_HOURGLASS], (1, -1)),
     Layer("frames", "frames", "x", ("#f0e442", "#cfc431"), ("#59530a", "#3d3905"), [_CROSS], (2, 1)),
     Layer("door", "shut door", "=", ("#7a4a21", "#8f5a2b"), ("#f3dfc8", "#f3dfc8"), _BARS, (1, 0)),
-    Layer("drift", "drift", "%", ("#cc79a7", "#b96694"), _WHITE, [_box(0.3, 0.3, 0.7, 0.7)], (1, 2)),
+    Layer("drift", "drift", "%", ("#cc79a7", "#b96694"), ("#6e2a50", "#4d1a36"), [_box(0.3, 0.3, 0.7, 0.7)], (1, 2)),
     Layer("patrol", "patrol", "P", ("#6b2d8f", "#9556bd"), _WHITE, [_ring(0.32, 4)]),
     Layer("portal", "portal", "^", None, ("#5c6473", "#c3c9d4"), [_STAIRS]),
     Layer("via", "via", "k", None, ("#9a6a00", "#f0c942"), _KEY),
@@ -75,7 +75,7 @@ HAZARD_BITS = sum(BITS[key] for key in ("spread", "deadline", "frames", "door", 
 MARK_BITS = BITS["portal"] | BITS["via"] | BITS["goal"]
 GAP = 1 << len(LAYERS)  # between two floors
 
-WALKER = Layer("walker", "walker", "@", None, ROUTE, [_ring(0.34)])
+WALKER = Layer("walker", "walker", "@", None, ROUTE, [_ring(0.27)])
 START = Layer("start", "start", "S", None, ROUTE, [_box(0.32, 0.32, 0.68, 0.68)])
 PATH = Layer("route", "route", "+", None, ROUTE, [_box(0, 0.43, 1, 0.57)])
 
@@ -86,6 +86,11 @@ HEAT = ("#8c1030", "#d1432b", "#f28e2b", "#fbcf63", "#fff7c9")  # ever lighter, 
 
 def layers_in(code: int) -> list[Layer]:
     return [layer for layer in LAYERS if code & BITS[layer.key]]
+
+
+def as_mark(layer: Layer) -> Layer:
+    """A layer's shape in its main colour, to stand out on its own."""
+    return layer._replace(ink=layer.fill or layer.ink)
 
 
 def rgb(colour: str) -> tuple[int, int, int]:

@@ -8,11 +8,6 @@ class Board {
   constructor(canvas, replay) {
     Object.assign(this, { canvas, replay, hidden: new Set(), pen: canvas.getContext("2d") });
     [this.rows, this.cols] = replay.shape;
-    this.marks = replay.layers.filter((layer) => !layer.fill).map((layer) => {
-      const cells = [], bit = this.bit(layer.key);
-      replay.scenery.forEach((code, cell) => code & bit && cells.push(cell));
-      return { layer, cells: cells.length <= MOST_MARKS ? cells : [] };
-    });
   }
 
   bit(key) {
@@ -109,10 +104,20 @@ class Board {
       }
     }
     pen.putImageData(this.image, 0, 0);
-    this.drawWalk(replay.ticks[frame]);
+    this.drawWalk(replay.ticks[frame], codes);
   }
 
-  drawWalk(tick) {
+  // The cells of a layer, if they are so few that on a large map they would be lost.
+  fewCells(codes, key) {
+    const cells = [], bit = this.bit(key);
+    const most = key === "spread" || key === "deadline" ? 4 : MOST_MARKS;
+    for (let cell = 0; cell < codes.length && cells.length <= most; cell++) {
+      if (codes[cell] & bit) cells.push(cell);
+    }
+    return cells.length <= most ? cells : [];
+  }
+
+  drawWalk(tick, codes) {
     const { replay, size, pixel } = this;
     const walked = replay.routeTicks.findLastIndex((when) => when <= tick);
     const find = (key) => !this.hidden.has(key) && replay.legend.find((it) => it.key === key);
@@ -120,29 +125,36 @@ class Board {
       this.pen, layer, (col + 0.5) * size, (row + 0.5) * size, Math.max(size, least * pixel), 3 * pixel);
     if (find("route")) {
       this.pen.strokeStyle = find("route").ink[this.theme];
-      this.drawRoute(walked, replay.routeTicks.length - 1, Math.max(size / 20, pixel));
+      const ahead = this.detailed ? Math.max(size / 20, pixel) : 2.5 * pixel;
+      this.drawRoute(walked, replay.routeTicks.length - 1, ahead, !this.detailed);
       this.drawRoute(0, walked, Math.max(size / 7, 3 * pixel));
     }
-    for (const { layer, cells } of size < 14 * pixel ? this.marks : []) {
-      for (const cell of cells) put(find(layer.key), Math.floor(cell / this.cols), cell % this.cols, 16);
+    for (const layer of replay.layers.filter(({ key }) => find(key))) {
+      if (layer.fill && (this.detailed || !HAZARDS.includes(layer.key))) continue;
+      for (const cell of this.fewCells(codes, layer.key)) {
+        const row = Math.floor(cell / this.cols), col = cell % this.cols;
+        const isUnderHazard = this.detailed && HAZARDS.some((key) => codes[cell] & this.bit(key));
+        if (!isUnderHazard) put({ ...layer, ink: layer.fill ?? layer.ink }, row, col, this.detailed ? 0 : 16);
+      }
     }
     put(find("start"), ...replay.start, 20);
-    put(find("walker"), replay.routeRows[walked], replay.routeCols[walked], 16);
+    put(find("walker"), replay.routeRows[walked], replay.routeCols[walked], 22);
   }
 
-  // Steps are solid lines, and jumps are dotted.
-  drawRoute(first, last, width) {
+  // Jumps are dotted, and so are steps where a thin line would pass for a wall.
+  drawRoute(first, last, width, dotted = false) {
     const { routeRows: rows, routeCols: cols } = this.replay, { pen, size } = this;
     for (const jumps of [false, true]) {
       pen.beginPath();
-      for (let stop = first; stop < last; stop++) {
+      for (let stop = first, joined = -1; stop < last; stop++) {
         const length = Math.max(Math.abs(rows[stop + 1] - rows[stop]), Math.abs(cols[stop + 1] - cols[stop]));
         if (length > 1 !== jumps) continue;
-        pen.moveTo((cols[stop] + 0.5) * size, (rows[stop] + 0.5) * size);
+        if (joined !== stop) pen.moveTo((cols[stop] + 0.5) * size, (rows[stop] + 0.5) * size);
+        joined = stop + 1;
         pen.lineTo((cols[stop + 1] + 0.5) * size, (rows[stop + 1] + 0.5) * size);
       }
-      Object.assign(pen, { lineCap: "round", lineWidth: width });
-      pen.setLineDash(jumps ? [0, 3 * width] : []);
+      Object.assign(pen, { lineCap: "round", lineJoin: "round", lineWidth: width });
+      pen.setLineDash(jumps || dotted ? [0, 2.5 * width] : []);
       pen.stroke();
     }
     pen.setLineDash([]);
