@@ -38,6 +38,26 @@ def test_engines_agree_when_hazards_only_grow(rng):
     arrival(world, rng.choice([0, 0, 3]))
 
 
+@given(randoms)
+def test_engines_agree_on_a_level_race_to_one_goal(rng):
+    shape = rng.randint(1, 40), rng.randint(1, 40)
+    noise = np.random.default_rng(rng.getrandbits(32))
+    start, goal, *sources = noise.integers(shape, size=(rng.randint(2, 5), 2)).tolist()
+    immune = noise.random(shape) < rng.choice([0, 0.1])
+    immune[tuple(goal)] = rng.random() < 0.5
+    fire = wayout.Spread(sources, immune=immune, delay=rng.choice([0, 0, 3, 20]))
+    walls = noise.random(shape) < rng.choice([0, 0.2, 0.35])
+    arrival(wayout.World(walls, start=start, goals=goal, hazards=[fire]), rng.choice([0, 0, 1, 6]))
+
+
+@given(randoms)
+def test_engines_agree_on_a_race_over_slow_ground(rng):
+    world = a_world(rng, shape=(rng.randint(1, 12), 11), kinds=["spread"], extras=False, most_hazards=1)
+    cost = np.random.default_rng(rng.getrandbits(32)).choice([1, 2, rng.randint(2, 18)], world.shape)
+    slowed = [fire._replace(speed=fire.speed / 4) for fire in world.hazards]
+    arrival(world._replace(cost=cost, hazards=slowed), rng.choice([0, 2]))
+
+
 @pytest.mark.parametrize("simd", ["avx2", "portable"])
 @pytest.mark.parametrize("width", [1, 63, 64, 65, 127, 128, 129, 300])
 @FEWEST
@@ -63,6 +83,8 @@ def test_engines_agree_when_every_handover_comes_early(rng):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(sweep, "FLOOD_TICKS", 2 - 2 * sum(world.shape) // 3)
         patch.setattr(sweep, "SHORTEST_LAP", 1)
+        patch.setattr(sweep, "SHORTEST_BAND_RUN", rng.choice([1, 256]))
+        patch.setattr(sweep, "FIRST_SLACK", rng.choice([0, 3]))
         patch.setattr(backward, "SHORTEST_LAP", 1)
         patch.setattr(checkpoints, "LEG", 1)
         patch.setattr(checkpoints, "MOST_STATES", 3)

@@ -44,6 +44,11 @@ def deadlines(query: Query) -> Ints | None:
     return ticks
 
 
+def last_tick(ticks: Ints) -> int:
+    """The largest that is not NEVER, or 0. Adding 1 wraps NEVER round, far faster than a mask."""
+    return max(int((ticks + np.int32(1)).max()) - 1, 0)
+
+
 def _lasting(world: World) -> Iterator[tuple[Any, Any]]:
     """Flat cells that moving hazards take for good, and from when."""
     width = world.shape[1]
@@ -74,7 +79,7 @@ def _spread_ticks(query: Query, spread: Spread) -> Ints:
     steps = _spread_steps(query, spread)
     if spread.speed == 1 and not spread.delay:
         return steps
-    furthest = int(steps.max(where=steps < NEVER, initial=0))
+    furthest = last_tick(steps)
     ahead, ticks = spread.speed.numerator, spread.speed.denominator
     distances = np.arange(furthest + 2, dtype=np.int64 if max(ahead, ticks) < NEVER else object)
     table = np.minimum(spread.delay - (-distances * ticks // ahead), NEVER).astype(np.int32)

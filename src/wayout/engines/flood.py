@@ -12,13 +12,15 @@ import numpy as np
 from wayout import kernels
 from wayout.engines.lowering import NO_TARGETS, Lowered, Targets, lower, slowest
 from wayout.engines.query import NO_PARKING, Query
-from wayout.engines.steps import tiles_of
+from wayout.engines.steps import delays_of, tiles_of
 from wayout.engines.timing import only_grows
 from wayout.hazards import Spread
 from wayout.results import Escaped, Trapped
 from wayout.rules import EIGHT, FOUR
 from wayout.values import NEVER, Ints, Mask
 from wayout.world import World
+
+SLOWEST_TILES = 16  # tiles pay for every tick on slow ground; single cells do not
 
 Seeds = Iterable[tuple[Ints, int, int]]  # cells, and the stage and tick at which they are ready
 
@@ -112,22 +114,32 @@ def _fits_tiles(world: World) -> bool:
             return False
         if max(fire.speed.as_integer_ratio()) >= NEVER:
             return False
-    return world.cost is None or slowest(world) == 1
+    return slowest(world) <= SLOWEST_TILES
+
+
+def _tile_search(query: Query, goals: Ints) -> kernels.dash.Dash | kernels.race.Race:
+    world, race = query.world, kernels.race
+    floor, width = tiles_of(world), world.shape[1]
+    fire = world.hazards[0] if world.hazards and isinstance(world.hazards[0], Spread) else None
+    is_level = fire is None or (fire.moves == FOUR and fire.speed == 1)
+    if is_level and world.rules.moves == FOUR and len(goals) == 1 and slowest(world) == 1:
+        dash = kernels.dash.Dash(floor, query.start_cell, goals.item(), query.depart)
+        if fire:
+            dash.ignite(fire._sources.flat(width), fire._immune.flat(width), fire.delay)
+        return dash
+    start = np.array([query.start_cell], np.int32)
+    walker = race.Wave(floor, start, None, world.rules.moves == EIGHT)
+    if slowest(world) > 1:
+        walker.slow_down(delays_of(world, slowest(world)))
+    if fire is None:
+        return race.Race(walker, goals, query.depart)
+    wave = race.Wave(floor, fire._sources.flat(width), fire._immune.flat(width), fire.moves == EIGHT)
+    return race.Race(walker, goals, query.depart, wave, (fire.delay, *fire.speed.as_integer_ratio()))
 
 
 def _race(query: Query) -> Escaped | Trapped:
-    world, race = query.world, kernels.race
-    floor, width = tiles_of(world), world.shape[1]
-    start = np.array([query.start_cell], np.int32)
-    walker = race.Wave(floor, start, None, world.rules.moves == EIGHT)
-    goals = query.goals.flat(width)
-    if world.hazards and isinstance(fire := world.hazards[0], Spread):
-        sources, immune = fire._sources.flat(width), fire._immune.flat(width)
-        wave = race.Wave(floor, sources, immune, fire.moves == EIGHT)
-        pace = (fire.delay, *fire.speed.as_integer_ratio())
-        search = race.Race(walker, goals, query.depart, wave, pace)
-    else:
-        search = race.Race(walker, goals, query.depart)
+    goals = query.goals.flat(query.world.shape[1])
+    search = _tile_search(query, goals)
     try:
         status = query.finish(search)
     finally:
@@ -138,4 +150,6 @@ def _race(query: Query) -> Escaped | Trapped:
         return Trapped(query.cut_off() if len(goals) else "There is no goal.")
     if search.tick > query.horizon:
         raise query.out_of_ticks()
+    if isinstance(search, kernels.race.Race):
+        return Escaped(search.tick, search.route(query.world.cost))
     return Escaped(search.tick, search.route())

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayout import kernels
-from wayout.engines.deadlines import deadlines
+from wayout.engines.deadlines import deadlines, last_tick
 from wayout.engines.query import Query
 from wayout.engines.steps import NO_CELLS, Words, planes_of, terrain_of
 from wayout.engines.timing import timing_of
@@ -82,9 +82,7 @@ class Lowered:
 
     @once
     def last_loss(self) -> int:
-        if self.deadlines is None:
-            return 0
-        return int(self.deadlines.max(where=self.deadlines < NEVER, initial=0))
+        return 0 if self.deadlines is None else last_tick(self.deadlines)
 
     def targets(self, query: Query) -> Targets:
         goals, since = query.goals.flat(self.shape[1]), None

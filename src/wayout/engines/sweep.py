@@ -17,6 +17,7 @@ from wayout.values import NEVER, Ints, Mask
 from wayout.world import World
 
 SHORTEST_LAP = 32  # pruning at any multiple of the period is as sound as at each period
+SHORTEST_BAND_RUN, FIRST_SLACK = 256, 32
 FLOOD_TICKS = 2048  # a flood costs about as much as this many full ticks
 
 
@@ -33,7 +34,10 @@ def solve(query: Query) -> Escaped | Trapped:
         return Trapped(reason)
     sweep = _set_out(query, lowered, targets, lowered.costs)
     stages, depth = len(targets.stages), lowered.slowest
-    checkpoints = Checkpoints(sweep, stages * depth * plane_bytes(lowered.shape))
+    state_bytes = stages * depth * plane_bytes(lowered.shape)
+    if escape := _without_dawdling(query, lowered, targets, sweep, state_bytes):
+        return escape
+    checkpoints = Checkpoints(sweep, state_bytes)
     pace = _Pace(query, lowered)
     while (status := pace.run(sweep, checkpoints.due)) == kernels.RUNNING:
         query.passed(sweep.tick)
@@ -60,9 +64,7 @@ def solve(query: Query) -> Escaped | Trapped:
         if not query.world.hazards:
             return Trapped(query.cut_off())
         return Trapped(CAUGHT if lowered.timing.period == 1 or not pace.pruned else REPEATS)
-    arrival = sweep.tick
-    route = _trace(query, checkpoints, sweep.goal, (stages - 1) * depth)
-    return Escaped(arrival, kernels.terrain.rows_and_cols(route, lowered.shape[1]))
+    return _escape(query, checkpoints, (stages - 1) * depth)
 
 
 def arrivals(query: Query, lowered: Lowered) -> Ints:
@@ -135,6 +137,40 @@ def _set_out(
     sweep.place(np.array([query.start_cell], np.int32), 0)
     sweep.begin(query.depart)
     return sweep
+
+
+def _without_dawdling(
+    query: Query, lowered: Lowered, targets: Targets, sweep: kernels.sweep.Sweep, state_bytes: int
+) -> Escaped | None:
+    """Sweep only the band of walkers that lose few ticks to a straight run. An escape is exact.
+
+    How far the first, narrow band gets tells how wide the second must be.
+    """
+    least = lowered.course(targets).least_ticks(*query.start)
+    if least < SHORTEST_BAND_RUN or len(lowered.portals) or lowered.via:
+        return None
+    outset, slack = sweep.save(), FIRST_SLACK
+    for _ in range(2):
+        sweep.bound = bound = min(query.depart + least + slack, query.horizon)
+        checkpoints, status = Checkpoints(sweep, state_bytes), kernels.RUNNING
+        while status == kernels.RUNNING and sweep.tick < bound:
+            status = run_to(query, sweep, min(checkpoints.due, bound))
+            checkpoints.save()
+        sweep.bound, progress = 0, sweep.tick - query.depart - slack
+        if status == kernels.FOUND:
+            return _escape(query, checkpoints, 0)
+        sweep.load(outset, query.depart)
+        # Whole strips of 64 columns are kept, so the band was wider than its slack.
+        slack = (slack + 32) * least * 5 // (4 * max(progress, 1))
+        if slack > least // 2:
+            break
+    return None
+
+
+def _escape(query: Query, checkpoints: Checkpoints, plane: int) -> Escaped:
+    arrival = checkpoints.sweep.tick
+    route = _trace(query, checkpoints, checkpoints.sweep.goal, plane)
+    return Escaped(arrival, kernels.terrain.rows_and_cols(route, query.world.shape[1]))
 
 
 def _trace(query: Query, checkpoints: Checkpoints, cell: int, plane: int) -> Ints:

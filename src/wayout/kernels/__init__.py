@@ -9,6 +9,7 @@ RUNNING, FOUND, EXHAUSTED, START_TAKEN, CROWDED = range(5)  # as in common.pxd
 try:
     from wayout.kernels import (
         course,
+        dash,
         flood,
         intervals,
         paths,
@@ -17,6 +18,7 @@ try:
         stepper,
         sweep,
         terrain,
+        tiles,
         timeline,
     )
 except ImportError:
@@ -26,6 +28,7 @@ else:
 
 __all__ = [
     "course",
+    "dash",
     "flood",
     "intervals",
     "paths",
@@ -34,5 +37,6 @@ __all__ = [
     "stepper",
     "sweep",
     "terrain",
+    "tiles",
     "timeline",
 ]

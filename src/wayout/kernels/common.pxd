@@ -35,8 +35,11 @@ cdef inline void* address(object array, Py_ssize_t itemsize, Py_ssize_t count) e
 
 cdef inline void* zeroed(list owner, Py_ssize_t itemsize, Py_ssize_t count) except NULL:
     """Zeros that live as long as `owner`. NumPy asks for huge pages where they pay."""
-    import numpy
-    block = numpy.zeros(itemsize * count + 1, "u1")
+    if itemsize * count < 1 << 16:
+        block = bytearray(itemsize * count + 1)
+    else:
+        import numpy
+        block = numpy.zeros(itemsize * count + 1, "u1")
     owner.append(block)
     return address(block, 1, 0)
 

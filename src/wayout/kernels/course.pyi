@@ -5,3 +5,5 @@ class Course:
     """Each stage is sorted, and the last is the goals. Goal `i` counts from tick `since[i]`."""
 
     def __init__(self, terrain: Terrain, stages: list[Ints], since: Ints | None) -> None: ...
+    def least_ticks(self, row: int, col: int) -> int:
+        """A lower bound on any escape from this cell."""

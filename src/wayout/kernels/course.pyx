@@ -50,3 +50,6 @@ cdef class Course:
                     stage.onward = min(
                         stage.onward, self.estimate(terrain.spot(stage.cells[index]), number + 1)
                     )
+
+    def least_ticks(self, int row, int col):
+        return self.estimate(Spot(0, row, col), 0)

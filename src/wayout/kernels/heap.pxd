@@ -1,9 +1,14 @@
 # A radix heap: keys never fall below the last one popped, and the newest of equal keys comes first.
-# It has 33 buckets however far apart the keys are, so huge costs and long waits take no room.
+# The 64 keys around the last have a bucket each; the rest share one for each bit, however far
+# apart they are, so huge costs and long waits take no room.
 from libc.stdint cimport int32_t, int64_t, uint32_t
 from libc.stdlib cimport free
 
 from wayout.kernels.common cimport bit_length, reserve
+
+cdef enum:
+    NEAR = 64
+    BUCKETS = 64 + 27
 
 cdef struct Item:
     uint32_t key
@@ -17,51 +22,55 @@ cdef struct Bucket:
     int64_t room
 
 cdef struct Heap:
-    Bucket buckets[33]  # by the highest bit in which a key differs from `last`
+    Bucket buckets[BUCKETS]
     uint32_t last
     int64_t size
 
 
-cdef inline int _file(Heap* heap, Item item) except -1 nogil:
-    cdef Bucket* bucket = &heap.buckets[bit_length(item.key ^ heap.last)]
+cdef inline int push_if(
+    Heap* heap, bint wanted, int64_t key, int cell, int tick, int tag
+) except -1 nogil:
+    """The item is written either way, which is cheaper than a mispredicted branch."""
+    cdef uint32_t place = max(<uint32_t>key, heap.last), far = (place ^ heap.last) // NEAR
+    cdef Bucket* bucket = &heap.buckets[NEAR + bit_length(far) if far else place % NEAR]
     if bucket.size == bucket.room:
         reserve(<void**>&bucket.items, &bucket.room, bucket.size + 1, sizeof(Item))
-    bucket.items[bucket.size] = item
-    bucket.size += 1
+    cdef Item* item = &bucket.items[bucket.size]
+    item.key, item.cell, item.tick, item.tag = place, cell, tick, tag
+    bucket.size += wanted
+    heap.size += wanted
     return 0
 
 
 cdef inline int push(Heap* heap, int64_t key, int cell, int tick, int tag) except -1 nogil:
-    cdef Item item
-    item.key = max(<uint32_t>key, heap.last)
-    item.cell, item.tick, item.tag = cell, tick, tag
-    heap.size += 1
-    return _file(heap, item)
+    return push_if(heap, True, key, cell, tick, tag)
 
 
 cdef inline int pop(Heap* heap, Item* item) except -1 nogil:
     """The heap must not be empty."""
-    cdef Bucket* bucket = heap.buckets
+    cdef Bucket* bucket = &heap.buckets[heap.last % NEAR]
     cdef int64_t index
-    cdef uint32_t least
-    if bucket.size == 0:
-        while bucket.size == 0:
-            bucket += 1
-        least = bucket.items[0].key
+    cdef Item* moved
+    while bucket.size == 0:
+        bucket += 1
+    if bucket - heap.buckets >= NEAR:
+        heap.last = bucket.items[0].key
         for index in range(bucket.size):
-            least = min(least, bucket.items[index].key)
-        heap.last = least
+            heap.last = min(heap.last, bucket.items[index].key)
         for index in range(bucket.size):
-            _file(heap, bucket.items[index])
+            moved = &bucket.items[index]
+            push(heap, moved.key, moved.cell, moved.tick, moved.tag)
+        heap.size -= bucket.size
         bucket.size = 0
-        bucket = heap.buckets
+        bucket = &heap.buckets[heap.last % NEAR]
     bucket.size -= 1
     heap.size -= 1
     item[0] = bucket.items[bucket.size]
+    heap.last = item.key
     return 0
 
 
 cdef inline void release(Heap* heap) noexcept nogil:
     cdef int index
-    for index in range(33):
+    for index in range(BUCKETS):
         free(heap.buckets[index].items)

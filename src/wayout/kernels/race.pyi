@@ -1,10 +1,10 @@
-from wayout.values import Ints, Mask
-
-class Floor:
-    def __init__(self, walls: Mask) -> None: ...
+from wayout.kernels.tiles import Floor
+from wayout.values import Ints
 
 class Wave:
     def __init__(self, floor: Floor, sources: Ints, immune: Ints | None, diagonal: bool) -> None: ...
+    def slow_down(self, zeros: list[Floor]) -> None:
+        """Floor `i` has a wall wherever bit `i` of `cost - 1` is zero."""
 
 class Distances:
     steps: Ints
@@ -24,4 +24,4 @@ class Race:
         pace: tuple[int, int, int] = ...,
     ) -> None: ...
     def run(self, work: int) -> int: ...
-    def route(self) -> Ints: ...
+    def route(self, costs: Ints | None = None) -> Ints: ...

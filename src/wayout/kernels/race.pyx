@@ -1,13 +1,11 @@
-"""Floods of 4 or 8 moves that advance an 8 × 8 tile at a time, as one 64-bit word.
-
-A cell is bit `8 * (col % 8) + row % 8` of its tile, and a ring of empty tiles surrounds the grid.
-"""
+"""Floods of 4 or 8 moves that advance an 8 × 8 tile at a time, as one 64-bit word."""
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from wayout.kernels.common cimport (
     EXHAUSTED, FOUND, NEVER, RUNNING, START_TAKEN, address, lowest_bit, zeroed
 )
+from wayout.kernels.tiles cimport Floor, tile_bit
 
 import numpy as np
 
@@ -16,28 +14,11 @@ cdef uint64_t BOTTOM = 0x8080808080808080ULL
 
 cdef struct Tile:
     uint64_t open  # neither blocked nor reached
-    uint64_t fresh  # reached in the step under way
-
-cdef struct Trail:
-    uint64_t thirds[2]  # 1 + steps % 3 of each cell, in two bits: enough to walk back
-    uint64_t goals
+    uint64_t fresh  # entered, and not yet crossed
 
 cdef struct Front:
     uint64_t cells
     int64_t tile
-
-
-cdef inline uint64_t _eight_bytes(const uint8_t* at) noexcept nogil:
-    # Compilers turn this into one load, whatever the byte order.
-    return (
-        <uint64_t>at[0] | <uint64_t>at[1] << 8 | <uint64_t>at[2] << 16 | <uint64_t>at[3] << 24
-        | <uint64_t>at[4] << 32 | <uint64_t>at[5] << 40 | <uint64_t>at[6] << 48
-        | <uint64_t>at[7] << 56
-    )
-
-
-cdef inline uint64_t _bit(int row, int col) noexcept nogil:
-    return <uint64_t>1 << (8 * (col & 7) + (row & 7))
 
 
 cdef inline int32_t* _enter(Tile* tiles, int32_t* touched, int tile, uint64_t cells) noexcept nogil:
@@ -46,37 +27,6 @@ cdef inline int32_t* _enter(Tile* tiles, int32_t* touched, int tile, uint64_t ce
     touched += (cells != 0) & (tiles[tile].fresh == 0)  # no branch: it would be mispredicted
     tiles[tile].fresh |= cells
     return touched
-
-
-@cython.final
-cdef class Floor:
-    """The cells that are not walls, as tiles."""
-
-    cdef int height, width, pitch, count
-    cdef uint64_t* words
-    cdef list arrays
-
-    def __init__(self, walls):
-        self.height, self.width = walls.shape
-        self.pitch = (self.width + 7) // 8 + 1
-        self.count = ((self.height + 7) // 8 + 2) * self.pitch + 2
-        self.arrays = []
-        self.words = <uint64_t*>zeroed(self.arrays, 8, self.count)
-        cdef const uint8_t* line = <uint8_t*>address(walls, 1, <int64_t>self.height * self.width)
-        cdef int row, col, whole = self.width // 8
-        cdef uint64_t* words
-        cdef uint64_t ones = TOP
-        with nogil:
-            for row in range(self.height):
-                words = self.words + self.tile(row, 0)
-                for col in range(whole):
-                    words[col] |= (_eight_bytes(line + 8 * col) ^ ones) << (row & 7)
-                for col in range(8 * whole, self.width):
-                    words[whole] |= 0 if line[col] else _bit(row, col)
-                line += self.width
-
-    cdef inline int tile(self, int row, int col) noexcept nogil:
-        return ((row >> 3) + 1) * self.pitch + (col >> 3) + 1
 
 
 @cython.final
@@ -90,11 +40,12 @@ cdef class Wave:
     cdef int64_t size, steps, source_count
     cdef const int32_t* sources
     cdef bint diagonal
+    cdef uint64_t* delays  # for each tile, `delay_bits` words: each cell's ticks to go, in binary
+    cdef int delay_bits
     cdef list arrays
 
     def __init__(self, Floor floor, sources, immune, bint diagonal):
         cdef int64_t index
-        cdef int row, col
         self.floor, self.diagonal, self.arrays = floor, diagonal, [sources]
         self.source_count = len(sources)
         self.sources = <int32_t*>address(sources, 4, self.source_count)
@@ -105,9 +56,27 @@ cdef class Wave:
             self.tiles[index].open = floor.words[index]
         cdef const int32_t* barred = <int32_t*>address(immune, 4, 0)
         for index in range(len(immune) if barred else 0):
-            row, col = barred[index] // floor.width, barred[index] % floor.width
-            self.tiles[floor.tile(row, col)].open &= ~_bit(row, col)
+            self.tiles[floor.tile_of(barred[index])].open &= ~floor.bit_of(barred[index])
         self.steps = -1
+
+    def slow_down(self, list zeros):
+        cdef int bit
+        cdef int64_t index
+        cdef Floor plane
+        self.delay_bits = len(zeros)
+        self.delays = <uint64_t*>zeroed(self.arrays, 8 * self.delay_bits, self.floor.count)
+        for bit, plane in enumerate(zeros):
+            for index in range(self.floor.count):
+                self.delays[index * self.delay_bits + bit] = plane.words[index]
+
+    cdef inline uint64_t count_down(self, int tile, uint64_t cells) noexcept nogil:
+        """Take a tick off each of these cells, and return those that had none left."""
+        cdef uint64_t* digits = self.delays + tile * self.delay_bits
+        cdef int bit
+        for bit in range(self.delay_bits):
+            digits[bit] ^= cells
+            cells &= digits[bit]
+        return cells
 
     cdef inline bint is_spent(self) noexcept nogil:
         return self.steps >= 0 and self.size == 0
@@ -116,14 +85,16 @@ cdef class Wave:
         cdef Tile* tiles = self.tiles
         cdef Front* front = self.front
         cdef int32_t* end = self.touched
-        cdef int pitch = self.floor.pitch, tile, row, col
+        cdef int pitch = self.floor.pitch, tile, cell
         cdef int64_t index
         cdef uint64_t cells, column, up, down, top = TOP, bottom = BOTTOM
+        for index in range(self.size if self.delay_bits else 0):
+            end[0] = front[index].tile
+            end += tiles[front[index].tile].fresh != 0
         if self.steps < 0:
             for index in range(self.source_count):
-                row = self.sources[index] // self.floor.width
-                col = self.sources[index] % self.floor.width
-                end = _enter(tiles, end, self.floor.tile(row, col), _bit(row, col))
+                cell = self.sources[index]
+                end = _enter(tiles, end, self.floor.tile_of(cell), self.floor.bit_of(cell))
         elif self.diagonal:
             for index in range(self.size):
                 cells, tile = front[index].cells, front[index].tile
@@ -153,9 +124,12 @@ cdef class Wave:
         self.steps += 1
         for index in range(self.size):
             tile = self.touched[index]
-            front[index].tile, front[index].cells = tile, tiles[tile].fresh
-            tiles[tile].open ^= tiles[tile].fresh
-            tiles[tile].fresh = 0
+            cells = tiles[tile].fresh
+            tiles[tile].open &= ~cells
+            if self.delay_bits and self.steps:
+                cells = self.count_down(tile, cells)
+            front[index].tile, front[index].cells = tile, cells
+            tiles[tile].fresh ^= cells
 
 
 @cython.final
@@ -200,20 +174,20 @@ cdef class Race:
     cdef Wave walker, fire
     cdef int64_t delay, numerator, denominator
     cdef readonly int64_t tick
-    cdef Trail* trails
+    cdef uint64_t* trails  # for each tile its goals, then each cell's 1 + steps % modulus, in binary
+    cdef int modulus, trail_size
     cdef Front goal
 
     def __init__(self, Wave walker, goals, int64_t depart, Wave fire=None, pace=(0, 1, 1)):
         cdef Floor floor = walker.floor
         cdef const int32_t* cells = <int32_t*>address(goals, 4, len(goals))
         cdef int64_t index
-        cdef int row, col
         self.walker, self.fire, self.tick = walker, fire, depart
         self.delay, self.numerator, self.denominator = pace
-        self.trails = <Trail*>zeroed(walker.arrays, sizeof(Trail), floor.count)
+        self.modulus, self.trail_size = (4 << walker.delay_bits) - 1, walker.delay_bits + 3
+        self.trails = <uint64_t*>zeroed(walker.arrays, 8 * self.trail_size, floor.count)
         for index in range(len(goals)):
-            row, col = cells[index] // floor.width, cells[index] % floor.width
-            self.trails[floor.tile(row, col)].goals |= _bit(row, col)
+            self.trails[floor.tile_of(cells[index]) * self.trail_size] |= floor.bit_of(cells[index])
 
     cdef inline bint fire_is_due(self) noexcept nogil:
         if self.fire is None or self.fire.is_spent():
@@ -223,29 +197,30 @@ cdef class Race:
     cdef int advance(self, int64_t work) noexcept nogil:
         cdef int64_t index
         cdef Front front
-        cdef Trail* trail
+        cdef uint64_t* trail
         cdef Tile* tiles = self.walker.tiles
-        cdef uint64_t low, high
+        cdef uint64_t stamp
+        cdef int bit, size = self.trail_size
         while work > 0:
             if self.fire_is_due():
                 self.fire.step()
                 for index in range(self.fire.size):
                     front = self.fire.front[index]
                     tiles[front.tile].open &= ~front.cells
+                    tiles[front.tile].fresh &= ~front.cells
                 work -= self.fire.size + 1
                 continue
             self.walker.step()
             if self.walker.size == 0:
                 return EXHAUSTED if self.walker.steps else START_TAKEN
-            low = -<uint64_t>(self.walker.steps % 3 != 1)
-            high = -<uint64_t>(self.walker.steps % 3 != 0)
+            stamp = 1 + self.walker.steps % self.modulus
             for index in range(self.walker.size):
                 front = self.walker.front[index]
-                trail = &self.trails[front.tile]
-                trail.thirds[0] |= front.cells & low
-                trail.thirds[1] |= front.cells & high
-                if front.cells & trail.goals:
-                    self.goal.cells, self.goal.tile = front.cells & trail.goals, front.tile
+                trail = self.trails + front.tile * size
+                for bit in range(1, size):
+                    trail[bit] |= front.cells & -(stamp >> (bit - 1) & 1)
+                if front.cells & trail[0]:
+                    self.goal.cells, self.goal.tile = front.cells & trail[0], front.tile
                     return FOUND
             work -= self.walker.size + 1
             self.tick += 1
@@ -257,16 +232,20 @@ cdef class Race:
             status = self.advance(work)
         return status
 
-    cdef inline int third(self, int row, int col) noexcept nogil:
-        cdef Trail* trail = &self.trails[self.walker.floor.tile(row, col)]
-        cdef uint64_t bit = _bit(row, col)
-        return (trail.thirds[0] & bit != 0) + 2 * (trail.thirds[1] & bit != 0) - 1
+    cdef inline int stamp_at(self, int row, int col) noexcept nogil:
+        cdef uint64_t* trail = self.trails + self.walker.floor.tile(row, col) * self.trail_size
+        cdef int bit, stamp = 0
+        for bit in range(1, self.trail_size):
+            stamp |= (trail[bit] & tile_bit(row, col) != 0) << (bit - 1)
+        return stamp
 
-    def route(self):
-        """Neighbours differ by at most one step, so steps modulo 3 tell which came before."""
+    def route(self, costs=None):
+        """Neighbours' ticks differ by less than half the modulus, so it tells which came before."""
         cdef int[8] drows = [0, 0, -1, 1, -1, -1, 1, 1]
         cdef int[8] dcols = [-1, 1, 0, 0, -1, 1, -1, 1]
-        cdef int pitch = self.walker.floor.pitch, bit = lowest_bit(self.goal.cells), move
+        cdef Floor floor = self.walker.floor
+        cdef const int32_t* cost = <int32_t*>address(costs, 4, floor.height * floor.width)
+        cdef int pitch = floor.pitch, bit = lowest_bit(self.goal.cells), move, stay = 0
         cdef int row = (self.goal.tile - pitch - 1) // pitch * 8 + (bit & 7)
         cdef int col = (self.goal.tile - pitch - 1) % pitch * 8 + (bit >> 3)
         cdef int64_t step
@@ -274,8 +253,11 @@ cdef class Race:
         cdef int32_t* pairs = <int32_t*>address(route, 4, 0)
         for step in range(self.walker.steps, -1, -1):
             pairs[2 * step], pairs[2 * step + 1] = row, col
-            for move in range(8 if step else 0):
-                if self.third(row + drows[move], col + dcols[move]) == (step - 1) % 3:
-                    row, col = row + drows[move], col + dcols[move]
+            stay += 1
+            if step == 0 or (cost and stay < cost[row * floor.width + col]):
+                continue
+            for move in range(8):
+                if self.stamp_at(row + drows[move], col + dcols[move]) == 1 + (step - 1) % self.modulus:
+                    row, col, stay = row + drows[move], col + dcols[move], 0
                     break
         return route

@@ -9,6 +9,7 @@ class Sweep:
     """Plane `stage * costs[-1] + left` holds walkers with `left` ticks of slow ground to go."""
 
     tick: int
+    bound: int  # unless 0, walkers that cannot be at a goal by this tick may be dropped
     goal: int
     def __init__(
         self,

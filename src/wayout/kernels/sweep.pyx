@@ -3,15 +3,15 @@
 There is one plane for each `via` stage and each number of ticks of slow ground left.
 """
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.stdlib cimport free
 
 from wayout.kernels.common cimport (
     EXHAUSTED, FOUND, NEVER, RUNNING, address, lowest_bit, reserve, zeroed
 )
-from wayout.kernels.course cimport Course, Stage
+from wayout.kernels.course cimport Box, Course, Stage
 from wayout.kernels.planes cimport (
-    Plane, Rows, add, clear, holds, merge, narrow, new_planes, remove, restore, store, words_in_use
+    Plane, add, clear, holds, merge, narrow, new_planes, remove, restore, store, words_in_use
 )
 from wayout.kernels.stepper cimport Stepper
 from wayout.kernels.terrain cimport Spot, Terrain
@@ -21,6 +21,12 @@ import numpy as np
 
 cdef inline void _swap(Plane* one, Plane* other) noexcept nogil:
     one[0], other[0] = other[0], one[0]
+
+
+cdef inline Box _box_of(Spot spot) noexcept nogil:
+    cdef Box box
+    box.top, box.left, box.bottom, box.right = spot.row, spot.col, spot.row, spot.col
+    return box
 
 
 @cython.final
@@ -42,7 +48,7 @@ cdef class Sweep:
     cdef int64_t endless_from
     cdef uint64_t* history
     cdef int64_t history_room
-    cdef public int64_t tick
+    cdef public int64_t tick, bound
     cdef readonly int goal
     cdef list arrays
 
@@ -93,6 +99,8 @@ cdef class Sweep:
                     break
                 work -= (self.retreat() if self.stepper.backward else self.advance()) // 16 + 4
                 self.stamp()
+                if self.bound and self.tick % 4 == 0:
+                    self.crop(self.course.stages[self.course.last].box, self.bound)
         return status
 
     cdef inline const uint64_t* ground(self, int kind) noexcept nogil:
@@ -255,18 +263,20 @@ cdef class Sweep:
         self.tick = tick
 
     def focus(self, int cell, int64_t tick):
-        self.crop(self.terrain.spot(cell), tick)
+        self.crop(_box_of(self.terrain.spot(cell)), tick)
 
-    cdef void crop(self, Spot spot, int64_t tick) noexcept nogil:
-        """Drop the walkers too far away to be on this cell at this tick."""
-        cdef int64_t radius = (tick - self.tick) * self.terrain.reach
+    cdef void crop(self, Box box, int64_t tick) noexcept nogil:
+        """Drop the walkers too far away to be in this box at this tick."""
+        cdef int64_t radius = (tick - self.tick) * self.terrain.reach, rows, cols
         cdef int index, strip
         for index in range(0 if self.terrain.portal_count else self.count):
             for strip in range(self.planes.strips):
                 if not self.planes[index].rows[strip].bottom:
                     continue
-                if spot.col - radius < 64 * (strip + 1) and 64 * strip <= spot.col + radius:
-                    narrow(&self.planes[index], strip, spot.row - radius, spot.row + radius + 1)
+                cols = max(box.left - 64 * strip - 63, 64 * strip - box.right, 0)
+                rows = min(radius, (tick - self.tick) * self.terrain.stride - cols)
+                if cols <= radius:
+                    narrow(&self.planes[index], strip, box.top - rows, box.bottom + rows + 1)
                 else:
                     narrow(&self.planes[index], strip, 0, 0)
 
@@ -280,7 +290,7 @@ cdef class Sweep:
             for index in range(length):
                 if index:
                     self.advance()
-                self.crop(spot, tick)
+                self.crop(_box_of(spot), tick)
                 size = self.stored_size()
                 reserve(<void**>&self.history, &self.history_room, used + size + 1, 8)
                 self.store_all(self.history + used)

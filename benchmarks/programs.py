@@ -1,0 +1,82 @@
+"""Whole processes: start-up, reading, solving and printing."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import maps
+import numpy as np
+from measuring import SHARED, WAYOUT, processes, ratio_heading, ratio_row
+
+FALLING = """
+import numpy as np, wayout
+rng = np.random.default_rng(1)
+blocks = np.array([rng.random(4096) < 0.25 for _ in range(4096)])
+blocks[-12:, :12] = False
+drift, rules = wayout.Drift(blocks, step=(1, 0)), wayout.Rules(moves=8)
+world = wayout.World(np.zeros_like(blocks), start=(4095, 0), goals=(0, 4095), hazards=[drift], rules=rules)
+wayout.check(world, wayout.solve(world).route)
+"""
+
+
+def published_java(number, folder):
+    """Cut the whole program out of a published post, or return None where that cannot be run."""
+    posts = list((SHARED / "seeds").glob(f"{number:03}_*.txt"))
+    if not posts or not shutil.which("javac"):
+        print("(skipped: no published Java, or no javac)")
+        return None
+    text = posts[0].read_text("utf-8").replace("\u00a0", " ")
+    last_class = text.rindex("public class")
+    begin = text.index("import java", max(text.rfind("}", 0, last_class), 0))
+    end, depth = text.index("{", last_class) + 1, 1
+    while depth:
+        depth, end = depth + {"{": 1, "}": -1}.get(text[end], 0), end + 1
+    name = text[last_class:].split()[2].rstrip("{")
+    source = folder / "Main.java"
+    source.write_text(text[begin:end].replace(name, "Main"), "utf-8")
+    return source
+
+
+def swea_case(walls, start, goal, devil):
+    grid = np.where(walls, ord("X"), ord(".")).astype(np.uint8)
+    grid[start], grid[goal], grid[devil] = b"SD*"
+    return b"%d %d\n" % grid.shape + b"".join(line.tobytes() + b"\n" for line in grid)
+
+
+def whole_processes():
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        ratio_heading()
+        if source := published_java(0, folder):
+            subprocess.run(["javac", "-encoding", "UTF-8", source], check=True)
+            _beside_java(folder, ["java", "-cp", folder, "Main"])
+        sample = folder / "sample.in"
+        sample.write_text("2\n5 3\nD*S\n.X.\n.X.\n.X.\n...\n2 3\nS.D\n.*.\n")
+        bare = [sys.executable, "-c", "import numpy"]
+        ours, theirs = processes([*WAYOUT, "solve", sample], bare, laps=25)
+        ratio_row("a small input, whole process", "`import numpy`", ours[0], theirs[0], 1 / 1.5)
+        ((_, peak, _),) = processes([sys.executable, "-c", FALLING], laps=1)
+        ratio_row("falling walls, 4096², peak memory", "a budget", peak, 400, 1, _megabytes)
+
+
+def _beside_java(folder, java):
+    rng, given = np.random.default_rng(0), folder / "input.txt"
+    small = [
+        swea_case(rng.random((50, 50)) < 0.2, *(divmod(i, 50) for i in rng.choice(2500, 3, False)))
+        for _ in range(5000)
+    ]
+    large = [swea_case(maps.rocks(4096), (512, 512), (4095, 4095), (0, 0))]
+    for name, cases, target in (("one 4096² map", large, 7), ("5,000 maps of 50²", small, 1)):
+        given.write_bytes(b"%d\n" % len(cases) + b"".join(cases))
+        ours, theirs = processes([*WAYOUT, "solve"], java, stdin=given)
+        if ours[2] != theirs[2]:
+            raise SystemExit(f"the answers differ on {name}")
+        ratio_row(f"swea7793, {name}, whole process", "published Java", ours[0], theirs[0], target)
+        if cases is large:
+            ratio_row("the same, peak memory", "published Java", ours[1], theirs[1], 3, _megabytes)
+
+
+def _megabytes(size):
+    return f"{size:.0f} MB"

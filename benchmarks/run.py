@@ -1,0 +1,31 @@
+"""Runs the benchmarks and prints their tables: python benchmarks/run.py [GROUP ...]"""
+
+import importlib
+import platform
+import subprocess
+import sys
+
+from measuring import WAYOUT
+
+GROUPS = {
+    "processes": ("programs", "whole_processes"),
+    "fire": ("libraries", "against_peers", "fire"),
+    "drift": ("libraries", "against_peers", "drift"),
+    "still": ("libraries", "against_peers", "still"),
+    "robots": ("libraries", "against_peers", "robots"),
+    "queries": ("libraries", "queries"),
+    "threads": ("libraries", "threads"),
+    "engines": ("libraries", "engines"),
+    "growth": ("growth", "growth"),
+    "kernels": ("limits", "limits"),
+    "stress": ("stress", "stress"),
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(GROUPS):
+        raise SystemExit(f"unknown group {unknown.pop()!r}; the groups are {', '.join(GROUPS)}")
+    subprocess.run([*WAYOUT, "--version"], check=True)
+    print(f"Python {platform.python_version()} on {platform.machine()}", flush=True)
+    for group in sys.argv[1:] or GROUPS:
+        module, function, *arguments = GROUPS[group]
+        getattr(importlib.import_module(module), function)(*arguments)

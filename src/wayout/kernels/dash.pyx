@@ -1,0 +1,242 @@
+"""A* on whole tiles, for four moves to one goal, against at most one fire as fast as the walker.
+
+A step towards the goal leaves `tick + distance to go` as it is, and a step away adds 2 (Hadlock,
+1977). So all cells with one value of that sum, a level, can be filled at once. Walker and fire share
+the search, the fire first: whoever gets to a cell first is also first to all that lies behind it.
+"""
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdlib cimport abs, free
+
+from wayout.kernels.common cimport (
+    EXHAUSTED, FOUND, RUNNING, START_TAKEN, address, reserve, zeroed
+)
+from wayout.kernels.heap cimport Heap, Item, pop, push, release
+from wayout.kernels.tiles cimport Floor, left_cols, tile_bit, top_rows
+
+import numpy as np
+
+cdef enum:
+    FIRE = 0
+    WALKER = 1
+
+cdef struct Tile:
+    uint64_t taken
+    uint64_t walked
+    uint64_t odd  # walked with an odd number of steps away from the goal: enough to walk back
+    uint64_t immune
+    int64_t slot  # where its newest entry is, if that is still in the pile
+
+cdef struct Entry:  # cells that are entered at some level, unless they are taken by then
+    uint64_t cells
+    int32_t row  # of the tile's corner
+    int32_t col
+
+cdef struct Pile:
+    Entry* entries
+    int64_t size
+    int64_t room
+
+
+cdef inline void _pile(Pile* pile, Tile* tile, int row, int col, uint64_t cells) noexcept nogil:
+    if not cells:
+        return
+    cdef Entry* entry = &pile.entries[min(tile.slot, pile.size)]
+    if tile.slot < pile.size and entry.row == row and entry.col == col:
+        entry.cells |= cells
+        return
+    tile.slot, entry = pile.size, &pile.entries[pile.size]
+    entry.cells, entry.row, entry.col = cells, row, col
+    pile.size += 1
+
+
+cdef inline int _make_room(Pile* pile) except -1 nogil:
+    return reserve(<void**>&pile.entries, &pile.room, pile.size + 8, sizeof(Entry))
+
+
+cdef inline bint _are_empty(const Pile* piles) noexcept nogil:
+    return not (piles[0].size or piles[1].size or piles[2].size or piles[3].size)
+
+
+@cython.final
+cdef class Dash:
+    cdef Floor floor
+    cdef Tile* tiles
+    cdef Pile piles[2][4]  # by who, and by level modulo 4
+    cdef Heap sources  # by the level at which they join
+    cdef Item source
+    cdef bint has_source, has_begun, start_may_burn
+    cdef int start, goal_row, goal_col
+    cdef int64_t level, first_level, depart
+    cdef list arrays
+
+    def __init__(self, Floor floor, int start, int goal, int64_t depart):
+        self.floor, self.start, self.depart, self.arrays = floor, start, depart, []
+        self.goal_row, self.goal_col = goal // floor.width, goal % floor.width
+        self.tiles = <Tile*>zeroed(self.arrays, sizeof(Tile), floor.count)
+        self.level = self.first_level = depart + self.distance(start)
+
+    def __dealloc__(self):
+        cdef int index
+        release(&self.sources)
+        for index in range(8):
+            free(self.piles[index // 4][index % 4].entries)
+
+    def ignite(self, sources, immune, int64_t delay):
+        cdef const int32_t* cells = <int32_t*>address(immune, 4, len(immune))
+        cdef int64_t index
+        cdef int width = self.floor.width
+        for index in range(len(immune)):
+            self.tiles[self.floor.tile_of(cells[index])].immune |= self.floor.bit_of(cells[index])
+        cells = <int32_t*>address(sources, 4, len(sources))
+        for index in range(len(sources)):
+            push(&self.sources, delay + self.distance(cells[index]), cells[index], 0, 0)
+            self.start_may_burn |= self.depart - delay >= (
+                abs(cells[index] // width - self.start // width)
+                + abs(cells[index] % width - self.start % width)
+            )
+        self.next_source()
+        if self.has_source:
+            self.level = min(self.level, <int64_t>self.source.key)
+
+    cdef inline int64_t distance(self, int cell) noexcept nogil:
+        cdef int width = self.floor.width
+        return abs(cell // width - self.goal_row) + abs(cell % width - self.goal_col)
+
+    cdef int next_source(self) except -1 nogil:
+        self.has_source = self.sources.size > 0
+        return pop(&self.sources, &self.source) if self.has_source else 0
+
+    cdef int place(self, int who, int cell) except -1 nogil:
+        cdef Pile* pile = &self.piles[who][self.level & 3]
+        cdef int row = cell // self.floor.width, col = cell % self.floor.width
+        _make_room(pile)
+        _pile(pile, &self.tiles[self.floor.tile(row, col)], row & ~7, col & ~7, tile_bit(row, col))
+        return 0
+
+    cdef inline uint64_t free_in(self, int tile) noexcept nogil:
+        return self.floor.words[tile] & ~self.tiles[tile].taken
+
+    cdef int fill(self, int who) except -1 nogil:
+        """Fill one tile at this level. Returns whether that took the goal."""
+        cdef Pile* now = &self.piles[who][self.level & 3]
+        cdef Pile* later = &self.piles[who][(self.level + 2) & 3]
+        now.size -= 1
+        cdef Entry entry = now.entries[now.size]
+        cdef int row = entry.row, col = entry.col, pitch = self.floor.pitch
+        cdef int index = self.floor.tile(row, col)
+        cdef Tile* tile = &self.tiles[index]
+        cdef uint64_t open = self.free_in(index) & ~(tile.immune if who == FIRE else 0)
+        cdef uint64_t cells = entry.cells & open, grown = 0
+        if not cells:
+            return False
+        cdef uint64_t top = top_rows(1), bottom = ~top_rows(7)
+        cdef uint64_t down = top_rows(self.goal_row - row), right = left_cols(self.goal_col - col)
+        cdef uint64_t up = ~top_rows(self.goal_row - row + 1)
+        cdef uint64_t left = ~left_cols(self.goal_col - col + 1)
+        while grown != cells:
+            grown = cells
+            cells |= open & ((cells & down & ~bottom) << 1 | (cells & up & ~top) >> 1)
+            cells |= open & ((cells & right) << 8 | (cells & left) >> 8)
+        tile.taken |= cells
+        if who == WALKER:
+            tile.walked |= cells
+            tile.odd |= cells if (self.level - self.first_level) & 2 else 0
+        _make_room(now)
+        _make_room(later)
+        grown = (cells & ~bottom) << 1 | (cells & ~top) >> 1 | cells << 8 | cells >> 8
+        _pile(later, tile, row, col, grown & open & ~cells)
+        grown = (cells & bottom) >> 7 & self.free_in(index + pitch)
+        _pile(now if down & bottom else later, tile + pitch, row + 8, col, grown)
+        grown = (cells & top) << 7 & self.free_in(index - pitch)
+        _pile(now if up & top else later, tile - pitch, row - 8, col, grown)
+        grown = cells >> 56 & self.free_in(index + 1)
+        _pile(now if right >> 56 else later, tile + 1, row, col + 8, grown)
+        grown = cells << 56 & self.free_in(index - 1)
+        _pile(now if left << 56 else later, tile - 1, row, col - 8, grown)
+        if now.size > 1 and abs(self.goal_row - row) > abs(self.goal_col - col):
+            # Go on along the longer way first, which keeps clear of the goal's row and column.
+            entry = now.entries[now.size - 1]
+            now.entries[now.size - 1] = now.entries[now.size - 2]
+            now.entries[now.size - 2] = entry
+        return cells & ~(down | up | right | left) != 0
+
+    cdef inline bint is_burnt(self, int row, int col) noexcept nogil:
+        """Walls count as burnt."""
+        cdef int index = self.floor.tile(row, col)
+        return not (self.free_in(index) | self.tiles[index].walked) & tile_bit(row, col)
+
+    cdef bint is_lost(self) noexcept nogil:
+        cdef int row = self.goal_row, col = self.goal_col
+        if self.is_burnt(row, col):
+            return True
+        return (
+            self.first_level > self.depart
+            and self.is_burnt(row - 1, col) and self.is_burnt(row + 1, col)
+            and self.is_burnt(row, col - 1) and self.is_burnt(row, col + 1)
+        )
+
+    cdef int advance(self, int64_t work) except -1 nogil:
+        cdef Pile* fire = self.piles[FIRE]
+        cdef Pile* walker = self.piles[WALKER]
+        cdef int now, row = self.start // self.floor.width, col = self.start % self.floor.width
+        while work > 0:
+            now, work = self.level & 3, work - 1
+            if self.has_source and self.source.key == self.level:
+                self.place(FIRE, self.source.cell)
+                self.next_source()
+            elif fire[now].size:
+                self.fill(FIRE)
+                if (self.has_begun or not self.start_may_burn) and self.is_lost():
+                    return EXHAUSTED
+            elif self.level == self.first_level and not self.has_begun:
+                if self.is_burnt(row, col):
+                    return START_TAKEN
+                self.place(WALKER, self.start)
+                self.has_begun = True
+            elif walker[now].size:
+                if self.fill(WALKER):
+                    return FOUND
+            elif self.has_begun:
+                if _are_empty(walker) or self.is_lost():
+                    return EXHAUSTED
+                self.level += 1
+            elif not _are_empty(fire):
+                self.level += 1
+            else:
+                self.level = self.first_level
+                if self.has_source:
+                    self.level = min(self.level, <int64_t>self.source.key)
+        return RUNNING
+
+    def run(self, int64_t work):
+        cdef int status
+        with nogil:
+            status = self.advance(work)
+        return status
+
+    @property
+    def tick(self):
+        return self.level
+
+    def route(self):
+        """Neighbours' ticks differ by exactly one, and the parity of the detours tells which way."""
+        cdef int[4] drows = [0, 0, -1, 1]
+        cdef int[4] dcols = [-1, 1, 0, 0]
+        cdef int row = self.goal_row, col = self.goal_col, move, near_row, near_col
+        cdef int64_t step, detours, to_go
+        cdef Tile* tile
+        cdef uint64_t bit
+        route = np.empty((self.level - self.depart + 1, 2), np.int32)
+        cdef int32_t* pairs = <int32_t*>address(route, 4, 0)
+        for step in range(self.level - self.depart, -1, -1):
+            pairs[2 * step], pairs[2 * step + 1] = row, col
+            for move in range(4 if step else 0):
+                near_row, near_col = row + drows[move], col + dcols[move]
+                tile, bit = &self.tiles[self.floor.tile(near_row, near_col)], tile_bit(near_row, near_col)
+                to_go = abs(near_row - self.goal_row) + abs(near_col - self.goal_col)
+                detours = (self.depart + step - 1 + to_go - self.first_level) >> 1
+                if tile.walked & bit and (tile.odd & bit != 0) == detours & 1:
+                    row, col = near_row, near_col
+                    break
+        return route

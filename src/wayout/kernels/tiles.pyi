@@ -1,0 +1,4 @@
+from wayout.values import Mask
+
+class Floor:
+    def __init__(self, walls: Mask) -> None: ...

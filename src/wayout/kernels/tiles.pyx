@@ -1,0 +1,36 @@
+"""The cells that are not walls, as 8 × 8 tiles inside a ring of empty ones."""
+cimport cython
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+
+from wayout.kernels.common cimport address, zeroed
+
+
+cdef inline uint64_t _eight_bytes(const uint8_t* at) noexcept nogil:
+    # Compilers turn this into one load, whatever the byte order.
+    return (
+        <uint64_t>at[0] | <uint64_t>at[1] << 8 | <uint64_t>at[2] << 16 | <uint64_t>at[3] << 24
+        | <uint64_t>at[4] << 32 | <uint64_t>at[5] << 40 | <uint64_t>at[6] << 48
+        | <uint64_t>at[7] << 56
+    )
+
+
+@cython.final
+cdef class Floor:
+    def __init__(self, walls):
+        self.height, self.width = walls.shape
+        self.pitch = (self.width + 7) // 8 + 1
+        self.count = ((self.height + 7) // 8 + 2) * self.pitch + 2
+        self.arrays = []
+        self.words = <uint64_t*>zeroed(self.arrays, 8, self.count)
+        cdef const uint8_t* line = <uint8_t*>address(walls, 1, <int64_t>self.height * self.width)
+        cdef int row, col, whole = self.width // 8
+        cdef uint64_t* words
+        cdef uint64_t ones = top_rows(1)
+        with nogil:
+            for row in range(self.height):
+                words = self.words + self.tile(row, 0)
+                for col in range(whole):
+                    words[col] |= (_eight_bytes(line + 8 * col) ^ ones) << (row & 7)
+                for col in range(8 * whole, self.width):
+                    words[whole] |= 0 if line[col] else tile_bit(row, col)
+                line += self.width
