@@ -14,7 +14,9 @@ extensions = [
         [source.as_posix()],
         include_dirs=[KERNELS.as_posix()],
         depends=[(KERNELS / "lanes.h").as_posix()],
-        extra_compile_args=[] if os.name == "nt" else ["-O3", "-g0"],
+        extra_compile_args=[]
+        if os.name == "nt"
+        else [os.environ.get("WAYOUT_OPTIMISE", "-O3"), "-g0"],
     )
     for source in sorted(KERNELS.glob("*.pyx"))
 ]

@@ -30,7 +30,9 @@ def fire(name, walls, start, goal, source, target=40):
         return World(walls, start=start, goals=[goal], hazards=[Spread([source])])
 
     rivals = {"tcod": peers.tcod_fire, "SciPy": peers.scipy_fire}
-    return Work(name, build, {n: partial(f, walls, start, goal, source) for n, f in rivals.items()}, target)
+    return Work(
+        name, build, {n: partial(f, walls, start, goal, source) for n, f in rivals.items()}, target
+    )
 
 
 def fire_works():
@@ -65,7 +67,9 @@ def drift_works():
         return World(walls, start=(0, 1), goals=[(1023, 1022)], hazards=hazards)
 
     yield Work("falling walls, 1024²", falling, {"NumPy": partial(peers.numpy_falling, blocks)}, 80)
-    yield Work("blizzards, 1024²", valley, {"NumPy": partial(peers.numpy_blizzards, walls, winds)}, 80)
+    yield Work(
+        "blizzards, 1024²", valley, {"NumPy": partial(peers.numpy_blizzards, walls, winds)}, 80
+    )
 
 
 def still_works():
@@ -99,7 +103,9 @@ def among_robots(side, count, ticks, fire=None):
 
 
 def robot_works():
-    settings = [(f"{n:,} robots, {side}²", (side, n, side)) for side in (256, 1024) for n in (200, 2000)]
+    settings = [
+        (f"{n:,} robots, {side}²", (side, n, side)) for side in (256, 1024) for n in (200, 2000)
+    ]
     for name, setting in [*settings, ("fire and 10 patrols, 64²", (64, 10, 128, ((32, 8), 3)))]:
         build, set_up, start, goal = among_robots(*setting)
         yield Work(name, build, {"w9": lambda s=set_up, a=start, b=goal: s()(a, b)}, 20)
@@ -136,11 +142,17 @@ def queries():
 def engines():
     heading("work", "auto", "flood", "sweep", "intervals", "auto / best (target 1.5)")
     for work in (work for group in GROUPS.values() for work in group()):
-        names = ["auto", *(n for n in ("flood", "sweep", "intervals") if _is_quick(work.build(), n))]
+        names = [
+            "auto",
+            *(n for n in ("flood", "sweep", "intervals") if _is_quick(work.build(), n)),
+        ]
         runs = (lambda name=name, w=work: arrival(w.build(), engine=name) for name in names)
         times = dict(zip(names, side_by_side(*runs, seconds=0.5), strict=True))
         ratio = times["auto"] / min(seconds for name, seconds in times.items() if name != "auto")
-        shown = (duration(times[n]) if n in times else "" for n in ("auto", "flood", "sweep", "intervals"))
+        shown = (
+            duration(times[n]) if n in times else ""
+            for n in ("auto", "flood", "sweep", "intervals")
+        )
         row(work.name, *shown, f"{ratio:.2f}" + " **missed**" * (ratio > 1.5))
 
 
@@ -165,4 +177,6 @@ def threads():
         lambda: sum(map(bool, map(solve, worlds()))),
         seconds=6,
     )
-    ratio_row("`solve_many` on 2 threads, 600 fires on 512²", "a loop of `solve`", ours, theirs, 1.7)
+    ratio_row(
+        "`solve_many` on 2 threads, 600 fires on 512²", "a loop of `solve`", ours, theirs, 1.7
+    )

@@ -55,7 +55,9 @@ def robots(walls, count, ticks):
         ahead = here + steps[heading]
         blocked = fenced[ahead[:, 0] + 1, ahead[:, 1] + 1]
         here = np.where(blocked[:, None], here, ahead)
-        heading = np.where(blocked | (rng.random(count) < 0.05), rng.integers(4, size=count), heading)
+        heading = np.where(
+            blocked | (rng.random(count) < 0.05), rng.integers(4, size=count), heading
+        )
     return np.stack(paths, axis=1)
 
 

@@ -52,7 +52,9 @@ def processes(*commands, stdin=os.devnull, laps=5):
                     check=True,
                 )
             found.append((*map(float, done.stderr.split()[-2:]), done.stdout.strip()))
-    return [(statistics.median(s[0] for s in found), *max(s[1:] for s in found)) for found in samples]
+    return [
+        (statistics.median(s[0] for s in found), *max(s[1:] for s in found)) for found in samples
+    ]
 
 
 def duration(seconds):

@@ -23,7 +23,10 @@ def tcod_fire(walls, start, goal, source, cost=None, slowness=1):
     the peer; the benchmark's map is one on which the answer is still right.
     """
     floor = (~walls).view(np.uint8)
-    fire, walker = _tcod_map(floor, source), _tcod_map(floor if cost is None else floor * cost, start)
+    fire, walker = (
+        _tcod_map(floor, source),
+        _tcod_map(floor if cost is None else floor * cost, start),
+    )
     return int(walker[goal]) if walker[goal] < int(fire[goal]) * slowness else None
 
 
@@ -123,7 +126,11 @@ def w9_among(walls, paths, fire=None):
 
     def query(start, goal):
         path = finder.find_path_with_length_limit(
-            start[::-1], goal[::-1], max_length=8 * len(walls), stay_at_goal=False, reservation_table=table
+            start[::-1],
+            goal[::-1],
+            max_length=8 * len(walls),
+            stay_at_goal=False,
+            reservation_table=table,
         )
         return len(path) - 1 if path else None
 

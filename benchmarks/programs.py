@@ -1,5 +1,6 @@
 """Whole processes: start-up, reading, solving and printing."""
 
+import compileall
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,8 @@ from pathlib import Path
 import maps
 import numpy as np
 from measuring import SHARED, WAYOUT, processes, ratio_heading, ratio_row
+
+import wayout
 
 FALLING = """
 import numpy as np, wayout
@@ -46,6 +49,7 @@ def swea_case(walls, start, goal, devil):
 
 
 def whole_processes():
+    compileall.compile_dir(Path(wayout.__file__).parent, quiet=1)  # as an install does
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         ratio_heading()

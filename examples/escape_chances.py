@@ -47,7 +47,9 @@ def main():
             from distributed import Client
 
             executor = stack.enter_context(Client(dashboard_address=None)).get_executor()
-        results = wayout.solve_many(worlds(office, options.fires), depart=ALARM_TICKS, executor=executor)
+        results = wayout.solve_many(
+            worlds(office, options.fires), depart=ALARM_TICKS, executor=executor
+        )
         for index, result in enumerate(track(results, "Burning", total=options.fires * len(ROOMS))):
             escapes[index % len(ROOMS)] += bool(result)
     for room, count in zip(ROOMS, escapes, strict=True):

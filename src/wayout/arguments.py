@@ -93,7 +93,9 @@ def zeros_and_ones(array: NDArray[Any], name: str, advice: str = "") -> Mask:
     mask = np.not_equal(array, 0, order="C")
     if (odd := array != mask).any():
         place = first_place(odd)
-        raise ValueError(f"{name} must hold only 0 and 1, but holds {array[place]} at {place}{advice}")
+        raise ValueError(
+            f"{name} must hold only 0 and 1, but holds {array[place]} at {place}{advice}"
+        )
     return frozen(mask)
 
 

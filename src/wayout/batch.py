@@ -93,7 +93,9 @@ def _stream(
             while more and len(pending) <= 2 * workers:
                 chunk, more, source_failure = _take(worlds, size, chunk_size is None)
                 if chunk:
-                    pending.append(executor.submit(_solve_chunk, _Parcel(chunk, options), abandoned))
+                    pending.append(
+                        executor.submit(_solve_chunk, _Parcel(chunk, options), abandoned)
+                    )
             if not pending:
                 break
             results, failure, seconds = pending.popleft().result()

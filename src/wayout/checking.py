@@ -117,13 +117,17 @@ def _hazard_faults(query: Query, cells: Longs) -> Iterator[_Faults]:
         if only_grows(hazard):
             continue
         kind = type(hazard).__name__
-        yield _Faults(_covers(world, hazard, cells, ticks), "occupied", f"a {kind} occupies {{cell}}")
+        yield _Faults(
+            _covers(world, hazard, cells, ticks), "occupied", f"a {kind} occupies {{cell}}"
+        )
         if hazard.contact == "solid":
             bumps = moved & _covers(world, hazard, cells, np.maximum(ticks - 1, 0))
             yield _Faults(bumps, "solid", f"a solid {kind} was on {{cell}} when the step began")
         elif hazard.contact == "swap":
             trades = moved & _trades(world, hazard, before, cells, ticks)
-            yield _Faults(trades, "swap", f"the walker trades {{before}} for {{cell}} with a {kind}")
+            yield _Faults(
+                trades, "swap", f"the walker trades {{before}} for {{cell}} with a {kind}"
+            )
 
 
 def _end_faults(query: Query, cells: Longs) -> Iterator[_Faults]:

@@ -40,7 +40,9 @@ class Escaped(Value):
         return True
 
     def __repr__(self) -> str:
-        return f"Escaped(arrival={self.arrival}, route=<{self.arrival - self.depart + 1} × 2 array>)"
+        return (
+            f"Escaped(arrival={self.arrival}, route=<{self.arrival - self.depart + 1} × 2 array>)"
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Escaped, (self.arrival, self._stops, self._stays)

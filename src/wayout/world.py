@@ -138,7 +138,9 @@ def _read_walls(walls: Any) -> Mask:
         raise ValueError(f"walls must be a 2-D grid of at least one cell, not shape {array.shape}")
     if array.size > MAX_CELLS:
         raise ValueError(f"walls has {array.size:,} cells; the limit is {MAX_CELLS:,}")
-    return zeros_and_ones(array, "walls", "; 1 is a wall, so from tcod's costs use walls=(cost == 0)")
+    return zeros_and_ones(
+        array, "walls", "; 1 is a wall, so from tcod's costs use walls=(cost == 0)"
+    )
 
 
 def _read_hazards(hazards: Any, shape: Cell) -> tuple[Hazard, ...]:
@@ -160,7 +162,9 @@ def _read_cost(cost: Any, walls: Mask) -> Ints:
         valid &= np.isfinite(array) & (array == np.floor(array))
     if not (valid | walls).all():
         place = first_place(~(valid | walls))
-        raise ValueError(f"cost must be whole and at least 1 off walls, not {array[place]} at {place}")
+        raise ValueError(
+            f"cost must be whole and at least 1 off walls, not {array[place]} at {place}"
+        )
     if array.dtype.kind == "f" or int(array.max()) > NEVER:
         array = np.minimum(np.where(walls, 1.0, array.astype(float)), NEVER)
     ticks = array.astype(np.int32, order="C")

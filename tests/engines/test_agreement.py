@@ -52,8 +52,12 @@ def test_engines_agree_on_a_level_race_to_one_goal(rng):
 
 @given(randoms)
 def test_engines_agree_on_a_race_over_slow_ground(rng):
-    world = a_world(rng, shape=(rng.randint(1, 12), 11), kinds=["spread"], extras=False, most_hazards=1)
-    cost = np.random.default_rng(rng.getrandbits(32)).choice([1, 2, rng.randint(2, 18)], world.shape)
+    world = a_world(
+        rng, shape=(rng.randint(1, 12), 11), kinds=["spread"], extras=False, most_hazards=1
+    )
+    cost = np.random.default_rng(rng.getrandbits(32)).choice(
+        [1, 2, rng.randint(2, 18)], world.shape
+    )
     slowed = [fire._replace(speed=fire.speed / 4) for fire in world.hazards]
     arrival(world._replace(cost=cost, hazards=slowed), rng.choice([0, 2]))
 
@@ -92,7 +96,9 @@ def test_engines_agree_when_every_handover_comes_early(rng):
         patch.setattr(intervals, "NODES_PER_STATE", 0)
         arrival(world, rng.choice([0, 3]))
         assert np.array_equal(wayout.earliest_arrival(world), reference_maps.arrivals(Query(world)))
-        assert np.array_equal(wayout.latest_departure(world), reference_maps.departures(Query(world)))
+        assert np.array_equal(
+            wayout.latest_departure(world), reference_maps.departures(Query(world))
+        )
 
 
 @FEWER

@@ -31,7 +31,10 @@ class Oracle:
             for body in as_set(hazard.cells):
                 row, col = (body[i] + hazard.step[i] * (tick // hazard.every) for i in (0, 1))
                 if hazard.wrap:
-                    row, col = top + (row - top) % (bottom - top), left + (col - left) % (right - left)
+                    row, col = (
+                        top + (row - top) % (bottom - top),
+                        left + (col - left) % (right - left),
+                    )
                 if top <= row < bottom and left <= col < right:
                     found[body] = row, col
             return found

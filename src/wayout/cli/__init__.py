@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import io
 import os
@@ -13,6 +14,8 @@ from wayout.results import BudgetExceeded, FormatError
 
 
 def main(arguments: list[str] | None = None) -> int:
+    if arguments is None:
+        gc.freeze()  # or the collector spends a tenth of a short run on NumPy's objects
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -50,7 +50,9 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     stress.usage = "wayout stress --format F [options] (SOURCE | -- COMMAND...)"
     _add_judge(stress)
     stress.add_argument("source", nargs="?", metavar="SOURCE", help=".py, .java, .cpp, .c or .js")
-    stress.add_argument("--out", default="wayout-stress", metavar="DIR", help="default: %(default)s")
+    stress.add_argument(
+        "--out", default="wayout-stress", metavar="DIR", help="default: %(default)s"
+    )
     stress.add_argument("--runs", type=_whole(1), metavar="N", help="how many inputs to try")
     stress.add_argument("--time-limit", type=_seconds, metavar="S", help="seconds for each run")
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import sys
 from argparse import Namespace
 
@@ -47,10 +46,16 @@ def list_formats(options: Namespace) -> int:
 
 
 def _as_json(number: int, answer: Answer) -> str:
+    import json
+
     result = answer.result
     record = {"case": number, "outcome": type(result).__name__.lower(), "answer": answer.text}
     if isinstance(result, Escaped):
-        record |= {"arrival": result.arrival, "route": result.route.tolist(), "depart": result.depart}
+        record |= {
+            "arrival": result.arrival,
+            "route": result.route.tolist(),
+            "depart": result.depart,
+        }
     else:
         record |= {"arrival": None, "route": None} | result._arguments()
     return json.dumps(record)
@@ -86,7 +91,9 @@ class _Verifier(Solver):
         tick = super().latest(world)
         escapes = tick < 0 or self._reference(world, min(tick, NEVER // 2))
         if not escapes or (tick < NEVER and self._reference(world, tick + 1)):
-            raise _Disagreement(f"the reference engine denies that tick {tick} is the last to leave")
+            raise _Disagreement(
+                f"the reference engine denies that tick {tick} is the last to leave"
+            )
         return tick
 
     def _reference(self, world: World, depart: int) -> Result:

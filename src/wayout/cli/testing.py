@@ -69,7 +69,9 @@ def gen(options: Namespace) -> int:
     for name, boards in inputs.items():
         write_text(folder / f"{name}.in", problem.judge.write(boards))
         write_text(folder / f"{name}.out", supply.expected(boards))
-    print(f"Wrote {len(inputs)} tests to {folder} (seed {options.seed}). Each known mistake fails on:")
+    print(
+        f"Wrote {len(inputs)} tests to {folder} (seed {options.seed}). Each known mistake fails on:"
+    )
     for mistake, names in defeated.items():
         print(f"  {mistake}: {names or 'no file'}")
     if others := {path.stem for path in folder.glob("*.in")} - set(inputs):

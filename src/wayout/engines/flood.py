@@ -133,8 +133,12 @@ def _tile_search(query: Query, goals: Ints) -> kernels.dash.Dash | kernels.race.
         walker.slow_down(delays_of(world, slowest(world)))
     if fire is None:
         return race.Race(walker, goals, query.depart)
-    wave = race.Wave(floor, fire._sources.flat(width), fire._immune.flat(width), fire.moves == EIGHT)
-    return race.Race(walker, goals, query.depart, wave, (fire.delay, *fire.speed.as_integer_ratio()))
+    wave = race.Wave(
+        floor, fire._sources.flat(width), fire._immune.flat(width), fire.moves == EIGHT
+    )
+    return race.Race(
+        walker, goals, query.depart, wave, (fire.delay, *fire.speed.as_integer_ratio())
+    )
 
 
 def _race(query: Query) -> Escaped | Trapped:

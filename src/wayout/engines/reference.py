@@ -140,7 +140,11 @@ class Game:
         return route[::-1]
 
     def _before(
-        self, packed: dict[tuple[int, int], np.ndarray], steps: Steps, key: tuple[int, int], to: Cell
+        self,
+        packed: dict[tuple[int, int], np.ndarray],
+        steps: Steps,
+        key: tuple[int, int],
+        to: Cell,
     ) -> tuple[tuple[int, int], Cell]:
         height, width = self.world.shape
         for (stage, left), bits in packed.items():

@@ -76,7 +76,9 @@ class Judge:
 
     def read(self, lines: Lines) -> list[Board]:
         (count,) = lines.numbers("cases") if self.counted else (1,)
-        claim = f"line {lines.index} counts {count}" if self.counted else f"{self.name} has only one"
+        claim = (
+            f"line {lines.index} counts {count}" if self.counted else f"{self.name} has only one"
+        )
         boards: list[Board] = []
         while len(boards) < count:
             if boards and lines.count_numbers() != 2:
@@ -107,7 +109,12 @@ class Judge:
         return "\n".join(lines) + "\n"
 
     def write_board(self, board: Board) -> list[str]:
-        sizes = {"rows": board.height, "cols": board.width, "side": board.width, "steps": board.steps}
+        sizes = {
+            "rows": board.height,
+            "cols": board.width,
+            "side": board.width,
+            "steps": board.steps,
+        }
         header = " ".join(str(sizes[name]) for name in self.header)
         return [header, *board.rows] if header else board.rows
 

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
+import string
 import unicodedata
 
 from wayout.arguments import MAX_CELLS
 from wayout.formats.board import Board
 from wayout.results import FormatError
 
-_NUMBERS = r"[+-]?[0-9]+(\s+[+-]?[0-9]+)*"
+_NUMBERS = re.compile(r"[+-]?[0-9]+(\s+[+-]?[0-9]+)*")
 # A word that no map could spell, on a line with too few dots and hashes to be a spoilt row.
 _TITLE = r"```\w*|(?=.*([^\W\d_a-zA-Z]{2}|(?![samvSAMV]+\b)[a-zA-Z]{3}))(#+ )?[^.#]*[.#]?[^.#]*"
+_CAPITALS = str.maketrans(string.ascii_lowercase, string.ascii_uppercase)  # upper() makes ß SS
 _CAPTION = r"(?i)```|.*(예제|출력|답|결과|복사|output|answer|expected|result|copy|explanation).*"
 
 
@@ -47,7 +49,7 @@ class Lines:
     def count_numbers(self) -> int:
         """How many numbers make up the next line; 0 if it holds anything else."""
         line = self.peek()
-        return len(line.split()) if len(line) < 200 and re.fullmatch(_NUMBERS, line) else 0
+        return len(line.split()) if len(line) < 200 and _NUMBERS.fullmatch(line) else 0
 
     def numbers(self, *names: str) -> list[int]:
         """A line of positive numbers."""
@@ -122,7 +124,7 @@ class Lines:
     def _clean_board(self, height: int, width: int, symbols: str) -> Board | None:
         """Takes faultless rows in a few calls, with no Python for each row."""
         rows = self.lines[self.index : self.index + height]
-        if len(rows) < height or set(map(len, rows)) != {width}:
+        if len(rows) < height or rows[0].strip(symbols) or set(map(len, rows)) != {width}:
             return None
         data = "".join(rows).encode(errors="replace")
         if data.translate(None, symbols.encode()):
@@ -150,7 +152,7 @@ def quote(line: str) -> str:
 
 
 def _cells(line: str) -> str:
-    return "".join(line.split()).upper()
+    return "".join(line.split()).translate(_CAPITALS)
 
 
 def _is_title(line: str) -> bool:

@@ -14,7 +14,9 @@ from wayout.results import FormatError
 def recognise(text: list[str]) -> tuple[Judge, list[Board], Lines]:
     top = Lines(text)
     if not top.peek():
-        raise top.error("there is no map in this input" if top.index else "the input is empty")
+        raise top.error(
+            "there is no map in this input" if "".join(text).strip() else "the input is empty"
+        )
     readings, failures = [], []
     for judge in JUDGES.values():
         if _opens_like(judge, top):
@@ -30,7 +32,9 @@ def recognise(text: list[str]) -> tuple[Judge, list[Board], Lines]:
         raise top.error(f"this could be {names}; choose with --format")
     if readings:
         return readings[0]
-    rows = (line for line in text[top.index : top.index + 200] if not line.strip()[:1].isdigit())
+    rows = (
+        line for line in text[top.index : top.index + 200] if not line.strip(" \t+-")[:1].isdigit()
+    )
     sample = "".join("".join(line[:500] for line in rows).split()).upper()
     failures.sort(key=lambda pair: (-_likeness(pair[0], sample), -pair[1].line))
     if not failures or _likeness(failures[0][0], sample) < 0.5:

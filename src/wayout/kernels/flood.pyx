@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, int64_t, uint32_t
 
 from wayout.kernels.common cimport EXHAUSTED, FOUND, NEVER, RUNNING, address, zeroed
 from wayout.kernels.course cimport Course
-from wayout.kernels.heap cimport Heap, Item, pop, push, push_if, release
+from wayout.kernels.heap cimport Heap, Item, pop, push, release
 from wayout.kernels.terrain cimport Spot, Terrain
 
 import numpy as np
@@ -88,12 +88,10 @@ cdef class Flood:
         tick = min(tick, NEVER)
         stage = self.course.advance(spot, stage)
         cdef uint32_t* known = &self.spare[stage * self.terrain.cells + spot.cell]
-        cdef uint32_t spare = (<int64_t>NEVER + 1 - tick) * (not self.terrain.is_lost(spot.cell, tick))
-        cdef bint is_sooner = spare > known[0]
-        known[0] = max(known[0], spare)
-        return push_if(
-            &self.heap, is_sooner, tick + self.course.estimate(spot, stage), spot.cell, tick, stage
-        )
+        if <int64_t>NEVER + 1 - tick <= known[0] or self.terrain.is_lost(spot.cell, tick):
+            return 0
+        known[0] = <int64_t>NEVER + 1 - tick
+        return push(&self.heap, tick + self.course.estimate(spot, stage), spot.cell, tick, stage)
 
     def run(self, int64_t work):
         cdef int status = RUNNING, index

@@ -27,23 +27,16 @@ cdef struct Heap:
     int64_t size
 
 
-cdef inline int push_if(
-    Heap* heap, bint wanted, int64_t key, int cell, int tick, int tag
-) except -1 nogil:
-    """The item is written either way, which is cheaper than a mispredicted branch."""
+cdef inline int push(Heap* heap, int64_t key, int cell, int tick, int tag) except -1 nogil:
     cdef uint32_t place = max(<uint32_t>key, heap.last), far = (place ^ heap.last) // NEAR
     cdef Bucket* bucket = &heap.buckets[NEAR + bit_length(far) if far else place % NEAR]
     if bucket.size == bucket.room:
         reserve(<void**>&bucket.items, &bucket.room, bucket.size + 1, sizeof(Item))
     cdef Item* item = &bucket.items[bucket.size]
     item.key, item.cell, item.tick, item.tag = place, cell, tick, tag
-    bucket.size += wanted
-    heap.size += wanted
+    bucket.size += 1
+    heap.size += 1
     return 0
-
-
-cdef inline int push(Heap* heap, int64_t key, int cell, int tick, int tag) except -1 nogil:
-    return push_if(heap, True, key, cell, tick, tag)
 
 
 cdef inline int pop(Heap* heap, Item* item) except -1 nogil:

@@ -2,7 +2,9 @@ from wayout.kernels.tiles import Floor
 from wayout.values import Ints
 
 class Wave:
-    def __init__(self, floor: Floor, sources: Ints, immune: Ints | None, diagonal: bool) -> None: ...
+    def __init__(
+        self, floor: Floor, sources: Ints, immune: Ints | None, diagonal: bool
+    ) -> None: ...
     def slow_down(self, zeros: list[Floor]) -> None:
         """Floor `i` has a wall wherever bit `i` of `cost - 1` is zero."""
 

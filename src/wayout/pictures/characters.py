@@ -68,7 +68,9 @@ class Screen:
         lines = [Text(caption, "bold"), *_floor_names(self.layout, 2, corner[1], codes.shape[1])]
         for row, line in enumerate(codes.tolist(), corner[0]):
             cells = enumerate(line, corner[1])
-            lines.append(Text.assemble(*(_cell(code, overlay.get((row, col))) for col, code in cells)))
+            lines.append(
+                Text.assemble(*(_cell(code, overlay.get((row, col))) for col, code in cells))
+            )
         return lines
 
 
@@ -87,7 +89,7 @@ def side_by_side(replay: Replay, width: int = 80, most_frames: int = 40) -> list
 
 def margin_lines(world: World, latest: Ints, rows: int, columns: int) -> list[Text]:
     """Each cell shows its tick; where there is no room, a digit for its tenth of the scale."""
-    width = max(len(str(latest.max(where=latest < NEVER, initial=0))), 2) + 1
+    width = max(len(str(latest.max(where=latest < NEVER, initial=0))) + 2, 3)
     numbered = (layout := Layout(world, rows, columns // width)).scale == 1
     if not numbered:
         width, layout = 2, Layout(world, rows, columns // 2)
@@ -96,7 +98,9 @@ def margin_lines(world: World, latest: Ints, rows: int, columns: int) -> list[Te
     lines = [Text(f"{CAPTION}. {margins.note}".strip()), *_floor_names(layout, width)]
     for row in range(layout.shape[0]):
         lines.append(Text())
-        for col, (tick, code) in enumerate(zip(margins.ticks[row], margins.scenery[row], strict=True)):
+        for col, (tick, code) in enumerate(
+            zip(margins.ticks[row], margins.scenery[row], strict=True)
+        ):
             share = shares[row, col]
             glyph = str(tick if numbered else min(int(share * 10), 9))
             style = f"{ink_on(share)} on {heat(round(share, 2))}"
@@ -104,8 +108,8 @@ def margin_lines(world: World, latest: Ints, rows: int, columns: int) -> list[Te
                 glyph, style = ("", "") if code & GAP else ("#" * width, _style(wall))
             elif not 0 <= tick < NEVER:
                 glyph, style = (layer := NO_WAY if tick < 0 else NO_LAST).glyph, _style(layer)
-            if code & BITS["goal"] and not code & GAP and len(glyph) < width:
-                glyph = goal.glyph + glyph
+            if code & BITS["goal"]:
+                glyph = goal.glyph + glyph * (numbered and 0 <= tick < NEVER)
             lines[-1].append(glyph.rjust(width), style)
     if margins.has_scale:
         lines.append(Text(f"tick {margins.low} "))

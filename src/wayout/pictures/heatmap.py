@@ -9,7 +9,17 @@ from wayout.hazards import Spread
 from wayout.pictures import sheet
 from wayout.pictures.images import enlarge_marks
 from wayout.pictures.layout import Layout
-from wayout.pictures.legend import BITS, GAP, MARK_BITS, MUTED, NO_LAST, NO_WAY, PAPER, as_mark, layers_in
+from wayout.pictures.legend import (
+    BITS,
+    GAP,
+    MARK_BITS,
+    MUTED,
+    NO_LAST,
+    NO_WAY,
+    PAPER,
+    as_mark,
+    layers_in,
+)
 from wayout.pictures.margins import CAPTION, Margins, heat, ink_on
 from wayout.pictures.sprites import SMALLEST_SHAPE, assemble, mark, tile
 from wayout.values import NEVER, Ints
@@ -57,7 +67,9 @@ def _annotate(picture: Image.Image, margins: Margins, on_scale: np.ndarray, size
     points = min(int(size * 1.4 / max(len(str(margins.high)), 3)), 16)
     pen, shares = ImageDraw.Draw(picture), margins.shares()
     marked = margins.scenery & MARKED > 0
-    for row, col in np.argwhere(on_scale & (~marked | (size >= 36))).tolist() if points >= 9 else ():
+    for row, col in (
+        np.argwhere(on_scale & (~marked | (size >= 36))).tolist() if points >= 9 else ()
+    ):
         centre = (col + 0.5) * size, (row + 0.5) * size
         text, ink = str(margins.ticks[row, col]), ink_on(shares[row, col])
         pen.text(centre, text, fill=ink, font=sheet.font(points), anchor="mm")

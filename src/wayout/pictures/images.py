@@ -11,7 +11,16 @@ from PIL import Image, ImageDraw
 
 from wayout.pictures import sheet
 from wayout.pictures.layout import Codes, Layout
-from wayout.pictures.legend import BITS, HAZARD_BITS, MARK_BITS, ROUTE, START, WALKER, as_mark, layers_in
+from wayout.pictures.legend import (
+    BITS,
+    HAZARD_BITS,
+    MARK_BITS,
+    ROUTE,
+    START,
+    WALKER,
+    as_mark,
+    layers_in,
+)
 from wayout.pictures.replay import Replay, skipping
 from wayout.pictures.sprites import SMALLEST_SHAPE, mark, paint
 
@@ -39,7 +48,9 @@ class Stage:
             enlarge_marks(image, codes | self.scenery, self.size)
             mark(image, START, tuple(self.points[0]), max(self.size, 20))
             if len(self.replay.route):
-                mark(image, WALKER, tuple(self.points[tick - self.replay.first]), max(self.size, 22))
+                mark(
+                    image, WALKER, tuple(self.points[tick - self.replay.first]), max(self.size, 22)
+                )
             yield sheet.framed(image, self.layout, self.size)
 
     def legend(self, width: int) -> Image.Image:
@@ -102,7 +113,9 @@ def write_gif(replay: Replay, stream: BinaryIO) -> None:
         frames.append(palette.apply(frame))
     beat = min(max(10_000 // len(frames) // 10 * 10, 80), 600)
     durations = [*[beat] * (len(frames) - 1), 2000]
-    frames[0].save(stream, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+    frames[0].save(
+        stream, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0
+    )
 
 
 def write_strip(replay: Replay, stream: BinaryIO) -> None:

@@ -37,7 +37,9 @@ class Layout:
     def place(self, cells: NDArray[Any]) -> NDArray[np.int64]:
         """The shown `(row, col)` of `(n, 2)` cells."""
         floor, col = np.divmod(cells[:, 1], 2 * self.floor_width)
-        return np.stack([cells[:, 0] // self.scale, floor * self.stride + col // self.scale], axis=1)
+        return np.stack(
+            [cells[:, 0] // self.scale, floor * self.stride + col // self.scale], axis=1
+        )
 
     def shrink(self, grid: NDArray[Any], combine: np.ufunc, gap: int = 0) -> NDArray[Any]:
         if self.scale == self.floors == 1:

@@ -46,11 +46,17 @@ def _outline(coordinates: str) -> Polygon:
     return [(int(x) / 100, int(y) / 100) for x, y in points]
 
 
-_FLAME = _outline("50,14 58,34 69,46 74,60 70,74 60,83 50,85 40,83 30,74 26,60 31,46 37,38 41,49 45,34")
+_FLAME = _outline(
+    "50,14 58,34 69,46 74,60 70,74 60,83 50,85 40,83 30,74 26,60 31,46 37,38 41,49 45,34"
+)
 _HOURGLASS = _outline("28,20 72,20 54,50 72,80 28,80 46,50")
 _CROSS = _outline("22,32 32,22 50,40 68,22 78,32 60,50 78,68 68,78 50,60 32,78 22,68 40,50")
 _STAIRS = _outline("16,84 16,62 38,62 38,40 60,40 60,18 84,18 84,84")
-_KEY = [_outline("8,50 16,32 34,28 46,43 92,43 92,72 82,72 82,57 74,57 74,68 64,68 64,57 46,57 34,72 16,68")]
+_KEY = [
+    _outline(
+        "8,50 16,32 34,28 46,43 92,43 92,72 82,72 82,57 74,57 74,68 64,68 64,57 46,57 34,72 16,68"
+    )
+]
 _RIPPLES = [_box(0.12, 0.2, 0.46, 0.26), _box(0.54, 0.74, 0.88, 0.8)]
 _BARS = [_box(left, 0.14, left + 0.12, 0.86) for left in (0.2, 0.44, 0.68)]
 _WHITE: Pair = ("#ffffff", "#ffffff")
@@ -80,7 +86,9 @@ START = Layer("start", "start", "S", None, ROUTE, [_box(0.32, 0.32, 0.68, 0.68)]
 PATH = Layer("route", "route", "+", None, ROUTE, [_box(0, 0.43, 1, 0.57)])
 
 NO_WAY = Layer("none", "no way out", "x", ("#c9ccd3",) * 2, ("#7b818d",) * 2, [_CROSS], (1, 1))
-NO_LAST = Layer("any", "no last tick", "oo", ("#9fd0f0",) * 2, ("#3c8fc4",) * 2, [_ring(0.12)], (0, 1))
+NO_LAST = Layer(
+    "any", "no last tick", "oo", ("#9fd0f0",) * 2, ("#3c8fc4",) * 2, [_ring(0.12)], (0, 1)
+)
 HEAT = ("#8c1030", "#d1432b", "#f28e2b", "#fbcf63", "#fff7c9")  # ever lighter, from early to late
 
 

@@ -103,7 +103,9 @@ def _maps(replay: Replay, layout: Layout) -> dict[str, Any]:
     """What the pointer tells. A map that takes too long is left out, and the page says so."""
     world, maps = replay.world, {}
     try:
-        ticks = earliest_arrival(world, depart=replay.first, start=replay.start, timeout=MAP_SECONDS)
+        ticks = earliest_arrival(
+            world, depart=replay.first, start=replay.start, timeout=MAP_SECONDS
+        )
         maps["earliest"] = _packed(layout.shrink(ticks, np.minimum), running=True)
     except BudgetExceeded:
         pass

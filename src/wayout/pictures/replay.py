@@ -91,7 +91,9 @@ class Replay:
         # On slow ground the same cells may hide different states, so a repeat must last.
         patience = 0 if world.cost is None else min(int(world.cost.max()), 64)
         repeats = 0
-        for tick, cells in zip(ticks, reachable(world, depart=self.first, ticks=ticks), strict=True):
+        for tick, cells in zip(
+            ticks, reachable(world, depart=self.first, ticks=ticks), strict=True
+        ):
             if not cells.any():
                 return tick, f"At tick {tick} there is nowhere left to be."
             if tick >= prefix and not (cells & doomed).any():

@@ -102,4 +102,6 @@ def _look(code: int, size: int) -> Any:
         return tile(size, fill, areas, *marks)
     if marks:
         return tile(size, marks[0].ink[0] if size < SMALLEST_SHAPE else fill, marks)
-    return tile(size, fill, areas if code & BITS["wall"] else areas + layers_in(code & BITS["slow"]))
+    return tile(
+        size, fill, areas if code & BITS["wall"] else areas + layers_in(code & BITS["slow"])
+    )

@@ -22,7 +22,9 @@ KEYS = "space: pause   left, right: step   z: zoom   q: quit"
 
 
 def is_lively() -> bool:
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return (
+        sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    )
 
 
 def play(replay: Replay) -> bool:
@@ -59,13 +61,17 @@ class _Player:
         with keyboard() as read, Live(console=self.console, auto_refresh=False) as live:
             try:
                 while True:
-                    live.update(self._view([KEYS + ("   (paused)" if self.paused else "")]), refresh=True)
+                    live.update(
+                        self._view([KEYS + ("   (paused)" if self.paused else "")]), refresh=True
+                    )
                     key = read(3600 if self.paused else beat)
                     if key in ("q", "Q", "\x1b"):
                         return False
                     if key in ("left", "right", "h", "l", ",", "."):
                         self.paused = True
-                        self.index = min(max(self.index + (1 if key in ("right", "l", ".") else -1), 0), last)
+                        self.index = min(
+                            max(self.index + (1 if key in ("right", "l", ".") else -1), 0), last
+                        )
                     elif key == " ":
                         self.paused = not self.paused
                     elif key == "z":

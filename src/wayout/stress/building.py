@@ -32,7 +32,10 @@ def from_words(words: list[str]) -> Command:
     if program is None:
         advice = f"; try ./{words[0]}" if os.access(words[0], os.X_OK) else ""
         raise BuildError(f"cannot run {words[0]!r}: it is not found, or not executable{advice}")
-    rest = [str(Path(word).absolute()) if word and os.access(word, os.F_OK) else word for word in words[1:]]
+    rest = [
+        str(Path(word).absolute()) if word and os.access(word, os.F_OK) else word
+        for word in words[1:]
+    ]
     return Command([str(Path(program).absolute()), *rest], _environment(), False)
 
 

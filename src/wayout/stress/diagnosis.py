@@ -13,7 +13,8 @@ from wayout.stress.verdicts import Verdict
 WITNESSES = 12  # inputs on which the suspected mistake goes wrong
 FEWEST_WITNESSES = 6
 SLOW_WITNESSES = 2  # each of these costs a whole time limit
-ALIBIS = 24  # hard inputs on which it does not
+CONTRASTS = 10
+ALIBIS = 16  # hard inputs on which it does not
 SEARCHED = 800
 LARGEST_MODELLED = 2500  # cells
 
@@ -24,7 +25,11 @@ def diagnose(supply: Supply, runner: Runner, failure: Run) -> Suspect | None:
     mistakes = supply.problem.mistakes()
     if len(failure.boards) > 1:
         left_over = [mistake for mistake in mistakes if mistake.name == LEFT_OVER]
-        return (left_over[0], left_over[0].forms[0]) if _is_left_over(supply, runner, failure) else None
+        return (
+            (left_over[0], left_over[0].forms[0])
+            if _is_left_over(supply, runner, failure)
+            else None
+        )
     if len(failure.boards[0].symbols) > LARGEST_MODELLED:
         return None
     everyone = [(mistake, form) for mistake in mistakes for form in mistake.forms]
@@ -66,7 +71,11 @@ class _Inquiry:
         witnesses = list(islice(self.supply.witnesses(mistake, form), wanted))
         if len(witnesses) < (1 if mistake.is_slow else FEWEST_WITNESSES):
             return False
-        for probes in (self._alibis(form, mistakes), witnesses):
+        for probes in (
+            self._alibis(form, mistakes),
+            self._contrasts(form, witnesses[0]),
+            witnesses,
+        ):
             if not self._survives(suspect, probes):
                 return False
         # Whatever else still fits must be told apart, or nothing is named.
@@ -93,13 +102,22 @@ class _Inquiry:
 
         for other in mistakes:
             if not other.is_slow and other.name != LEFT_OVER and form not in other.forms:
-                yield from islice(filter(is_quick, self._differences(form, other.forms[0], 150)), 1)
+                yield from islice(self._differences(form, other.forms[0], 150), 1)
         yield from islice(self.supply.search(is_quick, SEARCHED), ALIBIS)
 
+    def _contrasts(self, form: Form, witness: Input) -> Iterator[Input]:
+        """A mistake that nearly always gives one answer must be seen to give another."""
+        usual = form(witness)
+        return islice(self._differences(form, lambda _: usual), CONTRASTS)
+
     def _differences(self, form: Form, other: Form, most: int = SEARCHED) -> Iterator[Input]:
+        """Inputs on which `form` finishes, and says something else than `other`."""
+
         def differ(boards: Input) -> bool:
             ours, theirs = form(boards), other(boards)
-            return ours is not None and theirs is not None and self.gist(ours) != self.gist(theirs)
+            if ours is None or theirs is None or ours == TOO_SLOW:
+                return False
+            return self.gist(ours) != self.gist(theirs)
 
         return self.supply.search(differ, most)
 

@@ -78,7 +78,9 @@ class Supply:
     def _small_trials(self) -> Iterator[tuple[str, Input]]:
         kinds, most_cases = len(self.names), self.problem.most_cases
         yield from ((name, (self.board(index),)) for index, name in enumerate(self.names))
-        hunts = [self.witnesses(m, m.forms[0], 600) for m in self.problem.mistakes() if not m.is_slow]
+        hunts = [
+            self.witnesses(m, m.forms[0], 600) for m in self.problem.mistakes() if not m.is_slow
+        ]
         first = kinds
         for lap in count():
             found = [boards for hunt in hunts if lap < 4 for boards in islice(hunt, 1)]
@@ -89,5 +91,8 @@ class Supply:
                 yield STATE_LEFT_OVER, self.mixed(lap)
             cases = min(4 << min(lap, 4), most_cases)
             for offset, name in zip(range(kinds), cycle(self.names)):
-                yield name, tuple(self.board(first + offset + kinds * case) for case in range(cases))
+                yield (
+                    name,
+                    tuple(self.board(first + offset + kinds * case) for case in range(cases)),
+                )
             first += kinds * cases

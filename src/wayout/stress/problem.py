@@ -101,7 +101,9 @@ def lines_of(output: str) -> list[str]:
     return [line.rstrip() for line in output.rstrip().replace("\r\n", "\n").split("\n")]
 
 
-def first_that(wanted: Callable[[Board], bool], generator: Generator, tries: int = 200) -> Generator:
+def first_that(
+    wanted: Callable[[Board], bool], generator: Generator, tries: int = 200
+) -> Generator:
     """A generator that looks for a board of some kind, and settles for its last try."""
 
     def search(rng: Random) -> Board:

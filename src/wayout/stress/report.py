@@ -49,7 +49,9 @@ def failed(
         yield "The cause is not known: your program's answers match no mistake in the catalogue."
     yield ""
     heading = "The right route" if replay.result else "Why there is no route"
-    yield from wrap(f"{heading}{replay.title}: {replay.summary} {skipping(replay.ticks(MOST_FRAMES))}", 80)
+    yield from wrap(
+        f"{heading}{replay.title}: {replay.summary} {skipping(replay.ticks(MOST_FRAMES))}", 80
+    )
     yield ""
     yield from side_by_side(replay, 80, MOST_FRAMES)
 
@@ -60,7 +62,11 @@ def _detail(run: Run) -> str:
     if run.verdict is Verdict.FLOOD:
         return f": more than {MOST_OUTPUT >> 20} MB"
     if run.verdict is Verdict.CRASH:
-        return f": {signal.strsignal(-run.status)}" if run.status < 0 else f": exit status {run.status}"
+        return (
+            f": {signal.strsignal(-run.status)}"
+            if run.status < 0
+            else f": exit status {run.status}"
+        )
     return ""
 
 

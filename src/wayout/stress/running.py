@@ -104,18 +104,26 @@ class Runner:
                     start_new_session=True,
                 )
                 try:
-                    verdict = self._watch(process, [stdout.fileno(), stderr.fileno()], limit, unwanted)
+                    verdict = self._watch(
+                        process, [stdout.fileno(), stderr.fileno()], limit, unwanted
+                    )
                 finally:
                     _end(process)
                 stdout.seek(0)
                 stderr.seek(max(stderr.seek(0, os.SEEK_END) - 4000, 0))
-                output = stdout.read(4000 if verdict else MOST_OUTPUT).decode("utf-8-sig", "replace")
+                output = stdout.read(4000 if verdict else MOST_OUTPUT).decode(
+                    "utf-8-sig", "replace"
+                )
                 errors = stderr.read(4000).decode(errors="replace")
         verdict = verdict or compare(self.problem, boards, expected, output)
         return Run(boards, verdict, output, errors, process.returncode, limit)
 
     def _watch(
-        self, process: subprocess.Popen[bytes], files: list[int], limit: float, unwanted: threading.Event
+        self,
+        process: subprocess.Popen[bytes],
+        files: list[int],
+        limit: float,
+        unwanted: threading.Event,
     ) -> Verdict | None:
         began = time.monotonic()
         if sys.platform == "linux" and self.command.limit_memory:

@@ -48,10 +48,14 @@ def _against_mistakes(supply: Supply) -> tuple[list[Input], dict[str, list[int]]
     offers: list[Input] = []
     for mistake, form in forms:
         if not any(supply.defeats(boards, form) for boards in offers):
-            found = (b for b in supply.witnesses(mistake, form) if all(map(problem.has_one_answer, b)))
+            found = (
+                b for b in supply.witnesses(mistake, form) if all(map(problem.has_one_answer, b))
+            )
             offers += [boards] if (boards := next(found, None)) else []
     offers += [(supply.board(i),) for i in range(100) if problem.has_one_answer(supply.board(i))]
-    beaten = {b: {i for i, (_, form) in enumerate(forms) if supply.defeats(b, form)} for b in offers}
+    beaten = {
+        b: {i for i, (_, form) in enumerate(forms) if supply.defeats(b, form)} for b in offers
+    }
     chosen: list[Input] = []
     defeated: dict[str, list[int]] = {mistake.name: [] for mistake, _ in forms}
     left = set().union(*beaten.values())

@@ -27,7 +27,9 @@ def compare(problem: Problem, boards: Input, expected: str, output: str) -> Verd
     if problem.accepts(boards, expected, output):
         return Verdict.ACCEPTED
     wanted, lines = lines_of(expected), lines_of(output)
-    if _same_but_for_spelling(problem, wanted, lines) or problem.accepts(boards, expected, output.upper()):
+    if _same_but_for_spelling(problem, wanted, lines) or problem.accepts(
+        boards, expected, output.upper()
+    ):
         return Verdict.SPELLING
     answers = [line for line in lines if re.fullmatch(problem.judge.answers, line)]
     after_prompts = [re.sub(r"^.*[:=>?]\s*", "", line) for line in lines[-len(wanted) :]]

@@ -22,4 +22,6 @@ class Boj3055(Judge):
     def world(self, board: Board) -> World:
         goals = [board.only("D")]
         hazards = [Spread(board.mask("*"), immune=goals)]
-        return World(board.mask("X"), start=board.only("S"), goals=goals, hazards=hazards, rules=_RULES)
+        return World(
+            board.mask("X"), start=board.only("S"), goals=goals, hazards=hazards, rules=_RULES
+        )

@@ -1,6 +1,5 @@
 """LeetCode 2258: the longest wait that still escapes. At the goal the walker wins a tie."""
 
-import json
 import re
 
 from wayout.analysis import first_occupied
@@ -38,9 +37,13 @@ class Leetcode2258(Judge):
         return Answer(text, result)
 
     def read_board(self, lines: Lines) -> Board:
+        import json
+
         opening = re.match(r"(?i)(input:?\s*)?(grid\s*=\s*)?(?=\[)", lines.peek())
         if not opening:
-            raise lines.error(f"expected a JSON grid such as [[0,0],[0,0]], not {quote(lines.peek())}")
+            raise lines.error(
+                f"expected a JSON grid such as [[0,0],[0,0]], not {quote(lines.peek())}"
+            )
         first = lines.index
         text = "\n".join([lines.peek()[opening.end() :], *lines.lines[first + 1 :]])
         try:

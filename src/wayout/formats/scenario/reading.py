@@ -49,7 +49,9 @@ class _Reader:
             if type(version) is not int or version < 1:
                 raise ValueError(f"version must be {VERSION}, not {version!r}")
             if version > VERSION:
-                raise ValueError(f"version {version} needs a later wayout; this reads up to {VERSION}")
+                raise ValueError(
+                    f"version {version} needs a later wayout; this reads up to {VERSION}"
+                )
         self.require_known(TOP, data, TOP_KEYS)
         self.map = self.read_map()
 
@@ -178,7 +180,9 @@ class _Reader:
             elif table == TOP and key in inspect.signature(Rules).parameters:
                 advice = "it belongs under [rules]"
             else:
-                advice = f"did you mean {near[0]!r}?" if near else f"the keys are {', '.join(known)}"
+                advice = (
+                    f"did you mean {near[0]!r}?" if near else f"the keys are {', '.join(known)}"
+                )
             where = f" in {table[0]}" if table != TOP else ""
             raise FormatError(f"unknown key {key!r}{where}; {advice}", self.places.line(table, key))
 

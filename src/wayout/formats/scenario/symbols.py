@@ -59,7 +59,9 @@ class SymbolMap:
         for symbols, number in value.items():
             if type(number) not in (int, float):
                 raise ValueError(f"{name} for {symbols!r} must be a number, not {number!r}")
-            grid[self.cells(symbols)] = max(min(number, 2**63), -1) if type(number) is int else number
+            grid[self.cells(symbols)] = (
+                max(min(number, 2**63), -1) if type(number) is int else number
+            )
         return grid
 
     def error_at(self, symbol: str, cause: str, skip: int = 0) -> FormatError:

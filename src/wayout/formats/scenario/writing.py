@@ -16,7 +16,10 @@ from wayout.world import World
 def write(world: World) -> str:
     symbols = np.where(world.walls, ord("#"), ord(".")).astype(np.uint8)
     keys: dict[str, Any] = {"version": VERSION}
-    for name, symbol, cells in (("start", "S", np.array([world.start])), ("goals", "G", world.goals)):
+    for name, symbol, cells in (
+        ("start", "S", np.array([world.start])),
+        ("goals", "G", world.goals),
+    ):
         if len(cells) and (symbols[tuple(cells.T)] == ord(".")).all():
             symbols[tuple(cells.T)] = ord(symbol)
         else:  # a symbol would hide a wall or the start

@@ -33,12 +33,20 @@ def crossings(boards: Input, slip: str) -> str | None:
         return {(row % height, col % width) for row, col in cells}
 
     def leg(tick: int, start: Cell, goal: Cell) -> int | None:
-        cells, seen, give_up = {start}, {start}, tick + 4 * (math.lcm(height, width) + height + width)
+        cells, seen, give_up = (
+            {start},
+            {start},
+            tick + 4 * (math.lcm(height, width) + height + width),
+        )
         while goal not in cells:
             if not cells or tick > give_up:
                 return None
-            moved = {(row + drow, col + dcol) for row, col in cells for drow, dcol in WINDS.values()}
-            moved = {(r, c) for r, c in moved if (0 <= r < height and 0 <= c < width) or (r, c) in gates}
+            moved = {
+                (row + drow, col + dcol) for row, col in cells for drow, dcol in WINDS.values()
+            }
+            moved = {
+                (r, c) for r, c in moved if (0 <= r < height and 0 <= c < width) or (r, c) in gates
+            }
             moved -= blizzards(tick) if slip == "solid" else seen if slip == "one table" else set()
             waiting = cells & set(gates) if slip == "no wait" else cells
             cells = (moved | waiting) - blizzards(tick + (slip != "stale"))
@@ -64,7 +72,9 @@ class Blizzards(Problem):
         return (
             super().obeys(board)
             and (rows[0], rows[-1]) == ("#." + wall, wall + ".#")
-            and all(row[0] == row[-1] == "#" and not set(row[1] + row[-2]) & set("^V") for row in rows)
+            and all(
+                row[0] == row[-1] == "#" and not set(row[1] + row[-2]) & set("^V") for row in rows
+            )
             and "trapped" not in self.judge.output([board])
         )
 
@@ -77,7 +87,9 @@ class Blizzards(Problem):
             return lambda rng: _valley(rng, rng.randint(2, 6), rng.randint(3, 8), density)
 
         def needing(slip: str) -> Generator:
-            return first_that(lambda b: crossings((b,), slip) != crossings((b,), ""), small(0.6), 30)
+            return first_that(
+                lambda b: crossings((b,), slip) != crossings((b,), ""), small(0.6), 30
+            )
 
         return {
             "light-wind": small(0.25),
@@ -94,12 +106,18 @@ class Blizzards(Problem):
         catalogue = (
             ("no wait", "waiting in the valley is left out", "Staying put is a fifth move."),
             ("one table", "one visited table for all ticks", "Make the tick part of the state."),
-            ("solid", "the walker may not pass a blizzard", "Only the next minute's blizzards count."),
+            (
+                "solid",
+                "the walker may not pass a blizzard",
+                "Only the next minute's blizzards count.",
+            ),
             ("stale", "the blizzards are a minute behind", "Move them before testing a cell."),
             ("no wrap", "blizzards do not come back", "At a wall they re-enter on the other side."),
             ("clock restarts", "each leg starts at minute 0", "The blizzards go on between legs."),
         )
-        return [Mistake(name, tip, [partial(crossings, slip=slip)]) for slip, name, tip in catalogue]
+        return [
+            Mistake(name, tip, [partial(crossings, slip=slip)]) for slip, name, tip in catalogue
+        ]
 
 
 def _valley(rng: Random, height: int, width: int, density: float) -> Board:

@@ -80,7 +80,9 @@ class Falling(Problem):
     def _needing(self, lacking: Rule, rng: Random) -> Board:
         """A map that can be escaped, but not by a walker that lacks something."""
         fresh = (rules.around_a_route(rng) & self.allowed for _ in range(60))
-        walls = next(filterfalse(lacking, fresh), 0) or _rare(lacking, self.allowed, rng.randrange(3))
+        walls = next(filterfalse(lacking, fresh), 0) or _rare(
+            lacking, self.allowed, rng.randrange(3)
+        )
         return self.board(rules.thinned(walls, lambda fewer: not lacking(fewer), rng))
 
     def _one_wall_too_many(self, rng: Random) -> Board:
@@ -111,7 +113,9 @@ class Falling(Problem):
                 "A cell may be needed again later: make the tick part of the state, or clear the "
                 "table each tick.",
                 *(
-                    partial(rules.one_table, may_stay=stay, start_marked=start, marks_crushed=crushed)
+                    partial(
+                        rules.one_table, may_stay=stay, start_marked=start, marks_crushed=crushed
+                    )
                     for stay, start, crushed in product((True, False), repeat=3)
                 ),
             ),

@@ -66,7 +66,9 @@ class Burning(Problem):
             )
 
         def where(wanted: Callable[[Field], bool], generator: Generator) -> Generator:
-            return first_that(lambda board: self.obeys(board) and wanted(self.field(board)), generator)
+            return first_that(
+                lambda board: self.obeys(board) and wanted(self.field(board)), generator
+            )
 
         sparse = scattered(2, 7, 0.15, 1, 1, 2, 3)
         return {
@@ -138,7 +140,9 @@ class Burning(Problem):
         while inset and corridor[-1][0] < height - 1:
             corridor.append((corridor[-1][0] + 1, corridor[-1][1]))
         head = rng.choice(["*S", "*.S", "S"])
-        for (row, col), symbol in zip(corridor, head.ljust(len(corridor) - 1, ".") + "D", strict=True):
+        for (row, col), symbol in zip(
+            corridor, head.ljust(len(corridor) - 1, ".") + "D", strict=True
+        ):
             grid[row][col] = symbol
         return self.dress(grid, rng)
 

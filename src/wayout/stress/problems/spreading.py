@@ -98,7 +98,11 @@ class Spreading(Burning):
             Mistake(
                 "nothing is printed when trapped",
                 f"When the queue runs out, print {self.judge.failure}.",
-                [self.form(escape, lambda n, steps: "" if steps is None else self.wording(n, steps))],
+                [
+                    self.form(
+                        escape, lambda n, steps: "" if steps is None else self.wording(n, steps)
+                    )
+                ],
             ),
             Mistake(
                 "there is no visited table",
@@ -157,7 +161,9 @@ class Escape(Spreading):
             ),
         ]
         bare = self.form(escape, partial(Spreading.wording, self))
-        numbering = Mistake("`#k` is left out", "Begin each answer with #, its number and a space.", [bare])
+        numbering = Mistake(
+            "`#k` is left out", "Begin each answer with #, its number and a space.", [bare]
+        )
         return super().mistakes() + found + [numbering] * self.judge.counted
 
 
@@ -197,7 +203,10 @@ class Monsters(Outside):
         return "NO" if steps is None else f"YES\n{steps}"
 
     def mistakes(self) -> list[Mistake]:
-        no_fault_here = ("the step off the map is not counted", "dequeued cells are counted as time")
+        no_fault_here = (
+            "the step off the map is not counted",
+            "dequeued cells are counted as time",
+        )
         return [mistake for mistake in super().mistakes() if mistake.name not in no_fault_here]
 
     def gist(self, output: str) -> list[str]:

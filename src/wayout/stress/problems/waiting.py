@@ -42,7 +42,9 @@ def longest_wait(
 
 class Waiting(Burning):
     def mistake(self, name: str, advice: str, rule: Rule) -> Mistake:
-        return Mistake(name, advice, [lambda boards: str(rule(self.field(boards[0]), boards[0].steps))])
+        return Mistake(
+            name, advice, [lambda boards: str(rule(self.field(boards[0]), boards[0].steps))]
+        )
 
     def generators(self) -> dict[str, Generator]:
         def can_wait(board: Board) -> bool:
@@ -148,7 +150,9 @@ class Mecho(Waiting):
         if not (super().obeys(board) and board.height == board.width and board.steps <= 1000):
             return False
         world = self.judge.world(board)
-        return first_occupied(world)[world.start] < NEVER and bool(solve(world._replace(hazards=())))
+        return first_occupied(world)[world.start] < NEVER and bool(
+            solve(world._replace(hazards=()))
+        )
 
     def generators(self) -> dict[str, Generator]:
         impossible = ("no-fire", "fire-walled-in", "walker-walled-in")
@@ -200,6 +204,8 @@ class Mecho(Waiting):
             self.mistake(
                 "only one hive spreads",
                 "Put all hives in the queue before spreading any.",
-                lambda f, steps: wait(f, steps, f.burn(f.sources[-1:]) | dict.fromkeys(f.sources, 0)),
+                lambda f, steps: wait(
+                    f, steps, f.burn(f.sources[-1:]) | dict.fromkeys(f.sources, 0)
+                ),
             ),
         ]

@@ -1,0 +1,160 @@
+"""Real data, pasted text and faulty text, for every judge in the registry."""
+
+import random
+
+import pytest
+from support.outside import FALLING, SWEA, SWEA_ANSWERS, shared
+
+import wayout
+from wayout import FormatError, formats
+from wayout.formats.judges import JUDGES
+from wayout.stress import PROBLEMS
+from wayout.stress.problem import lines_of
+
+
+def answers(data, format=None):
+    return "".join(f"{case.answer().text}\n" for case in formats.read(data, format).cases())
+
+
+def sample(name):
+    problem, rng = PROBLEMS[name], random.Random(1)
+    generator = problem.generators()["only-one-way-out"]
+    return problem.judge.write(
+        [problem.draw(generator, rng) for _ in range(1 + problem.judge.counted)]
+    )
+
+
+@pytest.mark.parametrize("name", JUDGES)
+def test_every_real_input_is_recognised_and_answered(name):
+    inputs = sorted(shared(f"judges/{name}").glob("*.in"))
+    assert inputs
+    for path in inputs:
+        assert formats.read(path.read_bytes(), None).format == name, path
+        assert lines_of(answers(path.read_bytes())) == lines_of(
+            path.with_suffix(".out").read_text()
+        )
+
+
+def spaced(text):
+    return "\n".join(line if line[:1].isdigit() else " ".join(line) for line in text.split("\n"))
+
+
+PASTINGS = {
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+    "cr cr lf": lambda text: text.replace("\n", "\r\r\n"),
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16 without a mark": lambda text: text.encode("utf-16-be"),
+    "cp949": lambda text: f"예제 입력 1\n{text}".encode("cp949"),
+    "indented": lambda text: "  " + text.replace("\n", " \t\n  "),
+    "no-break spaces": lambda text: text.replace(" ", "\u00a0").replace("\n", "\u00a0\n"),
+    "no-break spaces in cp1252": lambda text: text.replace("\n", "\u00a0\n").encode("cp1252"),
+    "blank lines": lambda text: "\n" + text.replace("\n", "\n\n"),
+    "no final newline": str.rstrip,
+    "spaces between cells": spaced,
+    "lower case": str.lower,
+    "titles": lambda text: f"예제 입력 1 복사\nSample Input:\n{text}",
+    "code fence": lambda text: f"```text\n{text}```\n",
+    "answers below": lambda text: text + answers(text),
+    "titled answers below": lambda text: f"{text}\n예제 출력 1\n{answers(text)}",
+}
+
+
+@pytest.mark.parametrize("pasting", PASTINGS)
+@pytest.mark.parametrize("name", JUDGES)
+def test_pasted_text_gives_the_clean_worlds(name, pasting):
+    text = sample(name)
+    for format in (None, name):
+        assert wayout.loads(PASTINGS[pasting](text), format=format) == wayout.loads(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        (SWEA.replace(".XX.", ".XX"), 4, "too short"),
+        (SWEA.replace(".XX.", ".XX.."), 4, "too long"),
+        (SWEA.replace(".XX.\n", ""), 5, "row is missing"),
+        (SWEA.replace(".XX.\n", ".XX.\n....\n"), 6, "too many"),
+        (SWEA.replace(".XX.", ".X?."), 4, "unknown symbol '\\?'"),
+        (SWEA.replace(".XX.", ".Xß."), 4, "unknown symbol 'ß'"),
+        (SWEA.replace(".XX.", ".XS."), 4, "second 'S'"),
+        (SWEA.replace("S.D", "..D"), 7, "no 'S'"),
+        (SWEA.replace("S.D", "S.."), 7, "no 'D'"),
+        (SWEA.replace("\n", "\r\r\n").replace(".*.", ".*"), 8, "too short"),
+        ("3" + SWEA[1:], 8, "ends after 2"),
+        ("3" + SWEA[1:] + SWEA_ANSWERS, 10, "ends after 2"),
+        ("1" + SWEA[1:], 6, "another case"),
+        ("0\n", 1, "cases must be"),
+        ("1\n100000 100000\nSD\n", 2, "limit"),
+        ("1\n16000 16000\nSD\n", 3, "too short"),
+        ("1\n-2 2\nSD\n", 2, "rows must be"),
+        (FALLING[9:], 7, "row lost"),
+        (FALLING[1:], 1, "too short"),
+        ("..x....." + FALLING[8:], 1, "unknown symbol"),
+        (FALLING + "\n" + FALLING, 10, "8 × 8"),
+        ("[[0,0],\n[0,3]]", 2, "not 0, 1 or 2"),
+        ("[[0,0],\n[0]]", 2, "row 2"),
+        ("[[0,0],\n[0,0]", 2, "JSON"),
+        ("[" * 100_000, 1, "list of rows"),
+        ("", 1, "empty"),
+        ("a,b,c\n1,2,3\n", 1, "no format"),
+        (b"\x89PNG\r\n\x1a\n\0\0", 3, "not text"),
+        ("#.######\n" + "#......#\n" * 6 + "######.#\n", 1, "boj16954 or aoc2022d24"),
+    ],
+    ids=lambda value: value[:30] if isinstance(value, str) else None,
+)
+def test_a_fault_is_placed_and_explained(text, line, words):
+    with pytest.raises(FormatError, match=words) as raised:
+        wayout.loads(text)
+    assert raised.value.line == line
+
+
+@pytest.mark.parametrize("name", JUDGES)
+def test_spoilt_text_never_gives_another_kind_of_error(name):
+    rng, text = random.Random(name), sample(name)
+    refused = 0
+    for _ in range(300):
+        place = rng.randrange(len(text))
+        junk = rng.choice(["", "\n", "9", "0", "#", ".", "S", "[", "-", "é", "ß", " ", "="])
+        spoilt = text[:place] + junk + text[place + rng.choice([0, 1, 9, 999]) :]
+        try:
+            assert answers(spoilt, rng.choice([None, name]))
+        except FormatError as failure:
+            assert 1 <= failure.line <= spoilt.count("\n") + 1
+            refused += 1
+    assert refused > 100
+
+
+def test_any_rectangle_falls_when_the_format_is_named():
+    assert answers("..\n##\n..\n", "boj16954") == "0\n"
+    assert answers("...\n.#.\n", "boj16954") == "1\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("1 4\n*S.D", "2"),
+        ("3 3\n**.\n..D\nS..", "3"),
+        ("1 3\nS*D", "KAKTUS"),
+        ("3 3\n...\n.J.\n...", "2"),
+        ("3 3\n.#.\n.J.\nF.F", "IMPOSSIBLE"),
+        ("2 2\nJ#\n#F", "1"),
+        ("1\n3 1\n*@#", "1"),
+        ("1 1\nA", "YES\n0\n"),
+        ("Input: grid = [[0,0],[1,0]]\nOutput: -1", "-1"),
+        ("[[0,0,0],[2,2,0],[1,0,0]]", "-1"),
+        ("[[0,0],[2,0],[0,0],[0,2],[1,0],[0,0]]", "-1"),
+        ("[[0,0,0],[2,2,0],[2,2,0]]", "1000000000"),
+        (FALLING, "1"),
+    ],
+)
+def test_small_cases(text, expected):
+    assert answers(text) == expected + "\n"
+
+
+def test_the_walker_wins_a_tie_only_at_the_safehouse():
+    assert answers("[[0,2,1],[0,0,0]]") == "-1\n"
+    tie_at_the_goal = "[[0,2,0,0,1],[0,2,0,2,2],[0,2,0,0,0],[0,2,2,2,0],[0,0,0,0,0]]"
+    assert answers(tie_at_the_goal) == "0\n"
+    assert answers(tie_at_the_goal.replace("0,0,1]", "0,1,0]")) == "-1\n"

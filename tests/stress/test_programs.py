@@ -1,0 +1,128 @@
+"""`wayout stress` on real programs."""
+
+import os
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from support.outside import ROOT, WAYOUT, cli, need
+
+from wayout.formats.judges import JUDGES
+
+SOLUTIONS = ROOT / "benchmarks/solutions"
+TOOLS = {".java": ["javac"], ".cpp": ["g++"], ".c": ["gcc"], ".js": ["node"], ".py": []}
+
+
+def stress(folder, name, *arguments, **options):
+    return cli(
+        "stress", "--format", name, "--out", folder / "out", *arguments, cwd=folder, **options
+    )
+
+
+def written(folder, name, text):
+    (folder / name).write_text(text, "utf-8")
+    return name
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("boj16954/Visited.java", "The mistake: one visited table"),
+        ("boj16954/no_down.cpp", "The mistake: downward moves"),
+        ("boj16954/stops_early.py", "The cause is not known"),
+        ("swea7793/Leftover.java", "The mistake: state is kept"),
+        ("swea7793/goal_burns.js", "The mistake: the goal can burn"),
+        ("swea7793/one_devil.c", "The mistake: only one source"),
+        ("swea7793/tie.py", "The mistake: the walker moves before"),
+    ],
+)
+def test_a_wrong_program_is_caught_and_explained(tmp_path, source, words):
+    need(*TOOLS[Path(source).suffix])
+    done = stress(tmp_path, Path(source).parent.name, SOLUTIONS / source)
+    assert done.returncode == 1
+    assert words in done.stdout
+    given = (tmp_path / "out/counterexample.in").read_text()
+    assert given in done.stdout
+    assert cli("solve", stdin=given).stdout == (tmp_path / "out/counterexample.out").read_text()
+    assert (tmp_path / "out/counterexample.html").exists()
+
+
+def test_a_seed_repeats_a_run(tmp_path):
+    runs = [stress(tmp_path, "swea7793", SOLUTIONS / "swea7793/tie.py", "--seed", s) for s in "556"]
+    assert runs[0].stdout == runs[1].stdout != runs[2].stdout
+
+
+@pytest.mark.parametrize("name", JUDGES)
+def test_a_right_program_passes(tmp_path, name):
+    done = stress(
+        tmp_path,
+        name,
+        "--runs",
+        "4",
+        "--time-limit",
+        "60",
+        "--",
+        *WAYOUT,
+        "solve",
+        "--format",
+        name,
+    )
+    assert (done.returncode, done.stdout[:13]) == (0, "Accepted (AC)")
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("print(1)", "The cause is not known"),
+        ("print(0)", "The cause is not known"),
+        ("raise IndexError('off the board')", "Runtime error (RE)"),
+        ("while True: print('x' * 9999)", "Output limit exceeded (OLE)"),
+        ("print('reading...'); import right", "debug output"),
+    ],
+)
+def test_kinds_of_failure(tmp_path, text, words):
+    written(tmp_path, "right.py", (SOLUTIONS / "boj16954/right.py").read_text())
+    done = stress(tmp_path, "boj16954", written(tmp_path, "a; $b.py", text))
+    assert done.returncode == 1
+    assert words in done.stdout
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it looks in /proc")
+def test_a_runaway_and_its_children_are_ended(tmp_path):
+    text = f"""
+import subprocess, time
+for alone in (False, True):
+    child = subprocess.Popen(["sleep", "600"], start_new_session=alone)
+    print(child.pid, file=open({str(tmp_path / "children")!r}, "a"), flush=True)
+time.sleep(600)
+"""
+    done = stress(
+        tmp_path,
+        "boj16954",
+        "--time-limit",
+        "1",
+        "--",
+        sys.executable,
+        written(tmp_path, "a.py", text),
+    )
+    assert done.stdout.startswith("Time limit exceeded (TLE)")
+    time.sleep(0.2)
+    for child in (tmp_path / "children").read_text().split():
+        state = Path(f"/proc/{child}/stat")
+        assert not state.exists() or state.read_text().split()[2] == "Z"
+
+
+def test_a_program_that_cannot_be_built(tmp_path):
+    need("gcc")
+    source = written(tmp_path, "broken.c", "int main() { return nothing; }")
+    for done, words in (
+        (stress(tmp_path, "boj16954", source), "broken.c:1"),
+        (stress(tmp_path, "boj16954", source, env=os.environ | {"PATH": ""}), "gcc is needed"),
+        (stress(tmp_path, "boj16954", written(tmp_path, "a.py", "def")), "SyntaxError"),
+        (stress(tmp_path, "boj16954", written(tmp_path, "a.rs", "")), "after --"),
+        (stress(tmp_path, "boj16954", "--", "no-such-program"), "not found"),
+    ):
+        assert done.returncode == 2
+        assert words in done.stderr

@@ -1,0 +1,55 @@
+"""The examples, the docs' code and the docstrings do what they say."""
+
+import doctest
+import re
+import subprocess
+import sys
+
+import pytest
+from support.outside import ROOT
+
+import wayout
+
+EXAMPLES = {
+    "building_fire.py": "out at tick 27",
+    "escape_chances.py": "north-east",
+    "game_loop.py": "Escaped at tick 94",
+    "guard_and_door.py": "Out at tick 25",
+    "key_and_guard.py": "The key at tick 14, the exit at tick 29",
+    "three_storeys.py": "Out at tick 24",
+    "warehouse.py": "Robot 8 parks",
+}
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.name)
+def test_example(tmp_path, path):
+    done = subprocess.run([sys.executable, path], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert EXAMPLES[path.name] in done.stdout
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
+def test_page(tmp_path, monkeypatch, page):
+    monkeypatch.chdir(tmp_path)
+    text = page.read_text("utf-8")
+    examples = doctest.DocTestParser().get_doctest(
+        text.replace("```", "\n"), {}, page.name, None, 0
+    )
+    assert doctest.DocTestRunner().run(examples).failed == 0
+    for scenario in re.findall(r"(?s)```toml\n(.*?)```", text):
+        assert wayout.solve(wayout.loads(scenario)[0])
+    for target in re.findall(r"\]\(([^)#]+)", text):
+        assert (page.parent / target).exists(), target
+
+
+@pytest.mark.parametrize("module", [wayout.solving, wayout.floors])
+def test_docstrings(module):
+    failed, tried = doctest.testmod(module)
+    assert tried and not failed
+
+
+def test_the_docs_name_everything_public():
+    api, formats = ((ROOT / "docs" / name).read_text("utf-8") for name in ("api.md", "formats.md"))
+    assert [name for name in wayout.__all__ if f"`{name}" not in api] == []
+    assert [name for name in wayout.formats.TITLES if f"`{name}`" not in formats] == []

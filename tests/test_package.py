@@ -1,0 +1,126 @@
+"""The package as it is built and installed: compiled, uncompiled, and under sanitizers."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from support.outside import FALLING, ROOT, SWEA, SWEA_ANSWERS, need
+
+from wayout import kernels
+
+RINGS = [
+    {
+        "values",
+        "version",
+        "files",
+        "arguments",
+        "cells",
+        "rules",
+        "hazards",
+        "world",
+        "results",
+        "kernels",
+    },
+    {"engines"},
+    {"solving", "checking", "analysis", "batch", "floors"},
+    {"formats", "pictures"},
+    {"stress"},
+    {"cli", "__main__", "__init__"},
+]
+
+
+def run(*command, cwd, stdin="", **variables):
+    done = subprocess.run(
+        [sys.executable, *command],
+        cwd=cwd,
+        env=os.environ | {name: str(value) for name, value in variables.items()},
+        input=stdin,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, (done.stdout + done.stderr)[-6000:]
+    return done
+
+
+def installed(folder, *build_options, **variables):
+    """Build a copy of the sources into a wheel, and install it in a folder of its own."""
+    source = folder / "source"
+    shutil.copytree(
+        ROOT / "src", source / "src", ignore=shutil.ignore_patterns("*.so", "*.egg-info")
+    )
+    for name in ("pyproject.toml", "setup.py", "MANIFEST.in", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, source)
+    run("-m", "build", "--no-isolation", *build_options, cwd=source, **variables)
+    (wheel,) = source.glob("dist/*.whl")
+    run(
+        "-m",
+        "pip",
+        "install",
+        "--no-deps",
+        "--no-index",
+        "--target",
+        folder / "site",
+        wheel,
+        cwd=folder,
+    )
+    return folder / "site"
+
+
+def test_the_kernels_are_compiled():
+    assert kernels.COMPILED
+
+
+def test_imports_point_inward():
+    ring = {name: index for index, names in enumerate(RINGS) for name in names}
+    for path in (ROOT / "src/wayout").rglob("*.py"):
+        own = path.relative_to(ROOT / "src/wayout").parts[0].removesuffix(".py")
+        for other in re.findall(r"from wayout\.(\w+)", path.read_text("utf-8")):
+            assert ring[other] <= ring[own], (path, other)
+
+
+def test_without_a_compiler_it_installs_answers_and_says_so(tmp_path):
+    site = installed(tmp_path, "--wheel", CC="no-such-compiler")
+
+    def wayout(*arguments, stdin=""):
+        return run("-m", "wayout", *arguments, cwd=tmp_path, stdin=stdin, PYTHONPATH=site)
+
+    assert "not compiled" in wayout("--version").stdout
+    done = wayout("solve", "--verify", stdin=SWEA)
+    assert (done.stdout, "reference engine" in done.stderr) == (SWEA_ANSWERS, True)
+    assert wayout("solve", stdin="[[0,0],[0,0]]").stdout == "1000000000\n"
+    wayout("play", "-o", "replay.html", stdin=FALLING)
+    assert "Escapes at tick" in (tmp_path / "replay.html").read_text("utf-8")
+
+
+def test_a_wheel_built_from_the_sdist_is_whole_and_clean_under_sanitizers(tmp_path):
+    need("gcc")
+    library = subprocess.check_output(["gcc", "-print-file-name=libasan.so"], text=True).strip()
+    if not os.access(library, os.R_OK):
+        pytest.skip("gcc has no AddressSanitizer here")
+    flags = "-fwrapv -fsanitize=address,undefined -fno-sanitize-recover=all"
+    site = installed(tmp_path, CC="gcc", CFLAGS=flags, LDFLAGS=flags, WAYOUT_OPTIMISE="-O0")
+    assert all((site / "wayout" / name).exists() for name in ("py.typed", "pictures/web/board.js"))
+    variables = {
+        "PYTHONPATH": site,
+        "LD_PRELOAD": library,
+        "ASAN_OPTIONS": "detect_leaks=0",
+        "PYTHONMALLOC": "malloc",
+        "WAYOUT_EXAMPLES": 120,
+    }
+    where = run("-c", "import wayout; print(wayout.kernels.sweep)", cwd=tmp_path, **variables)
+    assert str(site) in where.stdout
+    tests = ["tests/engines", "tests/test_rules.py", "tests/test_arguments.py"]
+    run(
+        "-m",
+        "pytest",
+        "-qx",
+        "--capture=sys",
+        "-p",
+        "no:cacheprovider",
+        *tests,
+        cwd=ROOT,
+        **variables,
+    )
