@@ -36,11 +36,16 @@ def fire(name, walls, start, goal, source, target=40):
 
 
 def fire_works():
-    """The fire starts behind the walker, so both cover the map: our worst case, and not the peers'."""
+    """From a fire at the walker's heels on a straight run, to those that need the whole map."""
     for side in (512, 1024, 2048, 4096):
         ends = (side // 8, side // 8), (side - 1, side - 1)
         yield fire(f"fire, {side}²", maps.rocks(side), *ends, (0, 0))
     yield fire("fire cuts the way, 2048²", maps.rocks(2048), (0, 0), (2047, 2047), (1024, 1024))
+    walls = maps.rocks(2048)
+    yield fire("fire, along a row, 2048²", walls, (1024, 0), (1024, 2047), (0, 0))
+    walls = walls.copy()
+    walls[-9, -9:] = walls[-9:, -9] = True
+    yield fire("fire, goal walled off, 2048²", walls, (0, 0), (2047, 2047), (0, 2047))
     if (maze := maps.moving_ai("maze512-32-9.map")) is not None:
         yield fire("fire, maze512-32-9", maze, (40, 40), (500, 500), (1, 1))
     walls, start, goal = maps.rocks(1024), (128, 128), (1023, 1023)

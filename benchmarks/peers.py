@@ -111,7 +111,7 @@ def w9_still(walls, start, goal):
 
 
 def w9_among(walls, paths, fire=None):
-    """A function that answers queries. Paths are lists of `(x, y)`; fire is a source and slowness."""
+    """A function for queries. Paths are lists of `(x, y)`; fire is a source and a slowness."""
     grid = _w9_grid(walls, edge_collision=True)
     table = mapf.ReservationTable(grid)
     for path in paths:

@@ -19,7 +19,8 @@ rng = np.random.default_rng(1)
 blocks = np.array([rng.random(4096) < 0.25 for _ in range(4096)])
 blocks[-12:, :12] = False
 drift, rules = wayout.Drift(blocks, step=(1, 0)), wayout.Rules(moves=8)
-world = wayout.World(np.zeros_like(blocks), start=(4095, 0), goals=(0, 4095), hazards=[drift], rules=rules)
+ends = {'start': (4095, 0), 'goals': (0, 4095)}
+world = wayout.World(np.zeros_like(blocks), **ends, hazards=[drift], rules=rules)
 wayout.check(world, wayout.solve(world).route)
 """
 

@@ -4,10 +4,11 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import count, islice
 from multiprocessing import get_context
 
+import numpy as np
 import pytest
 from support.worlds import drawn, random_world
 
-from wayout import Undecided, solve, solve_many
+from wayout import Spread, Undecided, World, solve, solve_many
 
 WORLDS = [random_world(random.Random(seed)) for seed in range(300)]
 
@@ -15,6 +16,16 @@ WORLDS = [random_world(random.Random(seed)) for seed in range(300)]
 @pytest.mark.parametrize("options", [{}, {"workers": 1}, {"workers": 5, "chunk_size": 7}])
 def test_results_come_in_order(options):
     assert list(solve_many(WORLDS, depart=2, **options)) == [solve(w, depart=2) for w in WORLDS]
+
+
+def test_searches_begun_together_give_the_same_results():
+    def worlds():
+        rng = np.random.default_rng(0)
+        for start, goal, source in rng.integers(30, size=(300, 3, 2)):
+            hazards = [Spread(source, immune=goal)]
+            yield World(rng.random((30, 30)) < 0.2, start=start, goals=goal, hazards=hazards)
+
+    assert list(solve_many(worlds(), max_ticks=25)) == [solve(w, max_ticks=25) for w in worlds()]
 
 
 def test_options_reach_each_world():

@@ -12,23 +12,12 @@ from support.outside import FALLING, ROOT, SWEA, SWEA_ANSWERS, need
 from wayout import kernels
 
 RINGS = [
-    {
-        "values",
-        "version",
-        "files",
-        "arguments",
-        "cells",
-        "rules",
-        "hazards",
-        "world",
-        "results",
-        "kernels",
-    },
-    {"engines"},
-    {"solving", "checking", "analysis", "batch", "floors"},
-    {"formats", "pictures"},
-    {"stress"},
-    {"cli", "__main__", "__init__"},
+    "values version files arguments cells rules hazard_arguments hazards world results kernels",
+    "engines",
+    "solving checking analysis batch floors",
+    "formats pictures",
+    "stress",
+    "cli __main__ __init__",
 ]
 
 
@@ -74,7 +63,7 @@ def test_the_kernels_are_compiled():
 
 
 def test_imports_point_inward():
-    ring = {name: index for index, names in enumerate(RINGS) for name in names}
+    ring = {name: index for index, names in enumerate(RINGS) for name in names.split()}
     for path in (ROOT / "src/wayout").rglob("*.py"):
         own = path.relative_to(ROOT / "src/wayout").parts[0].removesuffix(".py")
         for other in re.findall(r"from wayout\.(\w+)", path.read_text("utf-8")):

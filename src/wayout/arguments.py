@@ -56,7 +56,7 @@ def numbers(value: Any, name: str) -> NDArray[Any]:
     if array.dtype.kind in "biuf":
         return array
     if array.dtype.kind == "O" and all(isinstance(item, int | float) for item in array.flat):
-        return np.clip(array, -(2**1000), 2**1000).astype(float)  # integers beyond 64 bits
+        return np.asarray(array.clip(-(2**1000), 2**1000), float)  # integers beyond 64 bits
     raise TypeError(f"{name} must hold numbers, not {_kind_of(value, array)}")
 
 

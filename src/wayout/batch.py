@@ -8,11 +8,12 @@ from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from wayout import engines
+from wayout import engines, kernels
 from wayout.arguments import one_of, whole
+from wayout.engines import tiling
 from wayout.engines.query import Query
 from wayout.results import Result
-from wayout.solving import solve
+from wayout.solving import answer
 from wayout.world import World
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 CHUNK_SECONDS = 0.05  # long enough to hide the cost of handing a chunk over
 CHUNK_WORLDS = 256
-CHUNK_CELLS = 1 << 22
+CHUNK_CELLS = 1 << 24
 
 # The results before the first failure, that failure, and the seconds taken.
 Outcome = tuple[list[Result], Exception | None, float]
@@ -117,7 +118,8 @@ class _Parcel:
     """Opaque, because Dask would search a plain list for tasks, one item at a time."""
 
     def __init__(self, worlds: list[World], options: dict[str, Any]) -> None:
-        self.worlds, self.options = worlds, options
+        self.worlds, self.options = worlds, dict(options)
+        self.engine: str = self.options.pop("engine")
 
 
 def _take(
@@ -140,11 +142,22 @@ def _solve_chunk(parcel: _Parcel, abandoned: Any) -> Outcome:
     began, results = time.perf_counter(), []
     Query.abandoned.event = abandoned
     try:
-        for world in parcel.worlds:
-            results.append(solve(world, **parcel.options))
+        for query in _queries(parcel):
+            results.append(answer(query, parcel.engine))
     except Exception as failure:
         return results, failure, 0.0
     return results, None, time.perf_counter() - began
+
+
+def _queries(parcel: _Parcel) -> Iterable[Query]:
+    """One at a time where each must have its own clock, or fail in its turn."""
+    queries = (Query(world, **parcel.options) for world in parcel.worlds)
+    if not kernels.COMPILED or parcel.engine not in ("auto", "flood"):
+        return queries
+    if parcel.options["timeout"] is not None or set(map(type, parcel.worlds)) != {World}:
+        return queries
+    tiling.begin_together(together := list(queries))
+    return together
 
 
 def _naming(failure: Exception, index: int) -> Exception:

@@ -57,6 +57,8 @@ class Cells:
         """`row * width + col` of each cell, sorted, without repeats."""
         if self.given_mask is not None:
             return self.given_mask.ravel().nonzero()[0].astype(np.int32)
+        if not len(self.given_list):
+            return self.given_list.ravel()
         if len(self.given_list) <= _SHORT:
             indices = {row * width + col for row, col in self.given_list.tolist()}
             return np.array(sorted(indices), np.int32)

@@ -22,7 +22,7 @@ Longs = NDArray[np.int64]
 
 
 class _Faults(NamedTuple):
-    """Which cells of a route break a rule. `detail` may name the `{cell}` and the one `{before}`."""
+    """Which cells of a route break a rule. `detail` may use `{cell}` and `{before}`."""
 
     where: Mask
     rule: str
@@ -51,7 +51,7 @@ def check(
         raise ValueError(f"route must be (n + 1, 2) integers, but has shape {cells.shape}")
     if query.depart + len(cells) > NEVER:
         raise ValueError("route: its last tick would not lie below NEVER")
-    outside = ((cells < 0) | (cells >= world.shape)).any(axis=1)
+    outside = np.asarray(((cells < 0) | (cells >= world.shape)).any(axis=1))
     inside = cells[: outside.argmax()] if outside.any() else cells
     faults = [
         _Faults((cells[:1] != query.start).any(axis=1), "start", "{cell} is not the start"),

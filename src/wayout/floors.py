@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from wayout.arguments import flag, integers, items, numbers, require_shape, whole, zeros_and_ones
 from wayout.cells import refuse_nonzero
-from wayout.hazards import Box, Drift, Hazard, Spread
+from wayout.hazards import Drift, Hazard, Spread
 from wayout.rules import Moves, Rules
-from wayout.values import Ints, Mask, Value, frozen
+from wayout.values import Box, Ints, Mask, Value, frozen
 from wayout.world import World
 
 

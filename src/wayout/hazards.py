@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable
 from fractions import Fraction
 from itertools import pairwise
@@ -11,11 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wayout import kernels
 from wayout.arguments import (
     first_place,
     flag,
-    integers,
     items,
     numbers,
     one_of,
@@ -24,14 +21,13 @@ from wayout.arguments import (
     whole,
     zeros_and_ones,
 )
-from wayout.cells import Cells, refuse_nonzero, require_inside
+from wayout.cells import Cells, require_inside
+from wayout.hazard_arguments import read_box, read_paths, read_spans, read_speed
 from wayout.rules import Moves, read_moves, short_moves
-from wayout.values import NEVER, Cell, Ints, Mask, Value, frozen, once
+from wayout.values import NEVER, Box, Cell, Ints, Mask, Value, frozen, once
 
 CONTACTS = ("pass", "swap", "solid")
 ENDS = ("loop", "stay", "vanish")
-
-Box = tuple[int, int, int, int]
 
 
 class Hazard(Value):
@@ -71,7 +67,7 @@ class Spread(Hazard):
         vars(self).update(
             _sources=Cells(sources, "sources"),
             moves=read_moves(moves),
-            speed=_read_speed(speed),
+            speed=read_speed(speed),
             delay=whole(delay, "delay"),
             _immune=_NO_CELLS if immune is None else Cells(immune, "immune"),
             use_portals=flag(use_portals, "use_portals"),
@@ -156,7 +152,7 @@ class Drift(Hazard):
             step=pair(step, "step"),
             every=whole(every, "every", low=1),
             wrap=flag(wrap, "wrap"),
-            within=None if within is None else _read_box(within),
+            within=None if within is None else read_box(within),
             contact=one_of(contact, "contact", CONTACTS),
         )
 
@@ -206,7 +202,7 @@ class Patrol(Hazard):
         delay: int = 0,
         contact: str = "swap",
     ) -> None:
-        cells, bounds = _read_paths(items(paths, "paths", "paths"))
+        cells, bounds = read_paths(items(paths, "paths", "paths"))
         vars(self).update(
             _cells=frozen(cells),
             _bounds=bounds,
@@ -239,7 +235,7 @@ class Door(Hazard):
     def __init__(self, cells: ArrayLike, *, open: ArrayLike, period: int | None = None) -> None:
         vars(self).update(
             _cells=Cells(cells, "cells"),
-            open=_read_spans(open),
+            open=read_spans(open),
             period=None if period is None else whole(period, "period", low=1),
         )
 
@@ -285,67 +281,3 @@ class Frames(Hazard):
 KINDS = (Spread, Deadline, Drift, Patrol, Door, Frames)
 
 _NO_CELLS = Cells((), "immune")
-_ONE = Fraction(1)
-
-
-def _read_speed(speed: Any) -> Fraction:
-    if type(speed) is int and speed == 1:
-        return _ONE
-    if isinstance(speed, float | np.floating):
-        exact = Fraction(float(speed)).limit_denominator(10**6) if math.isfinite(speed) else 0
-    elif isinstance(speed, int | np.integer | Fraction) and not isinstance(speed, bool):
-        exact = Fraction(int(speed.numerator), int(speed.denominator))
-    else:
-        raise TypeError(f"speed must be an int, a Fraction or a float, not {speed!r}")
-    if exact <= 0:
-        raise ValueError(f"speed must be finite and above 0 (a float: from 1e-6), not {speed}")
-    return Fraction(exact)
-
-
-def _read_box(within: Any) -> Box:
-    array = integers(within, "within")
-    if array.shape == (4,):
-        top, left, bottom, right = array.tolist()
-        if 0 <= top < bottom and 0 <= left < right:
-            return top, left, bottom, right
-    raise ValueError(
-        "within must be (top, left, bottom, right) with 0 <= top < bottom and 0 <= left < right, "
-        f"not {array.tolist()}"
-    )
-
-
-def _read_paths(paths: list[Any]) -> tuple[Ints, Ints]:
-    if kernels.COMPILED and (joined := kernels.paths.join(paths)):
-        return joined
-    arrays = [np.zeros((0, 2), np.int32)]
-    for index, path in enumerate(paths):
-        name = f"paths[{index}]"
-        refuse_nonzero(path, name)
-        array = integers(path, name)
-        if not array.size:
-            raise ValueError(f"{name} is empty; a path needs at least one cell")
-        if array.ndim != 2 or array.shape[1] != 2:
-            advice = "; for a single path, write Patrol([path])" if array.ndim == 1 else ""
-            raise ValueError(f"{name} must be a list of (row, col){advice}")
-        arrays.append(array)
-    return np.concatenate(arrays), np.cumsum(list(map(len, arrays)), dtype=np.int32)
-
-
-def _read_spans(spans: Any) -> tuple[tuple[int, int], ...]:
-    """Sorted, with those that touch or overlap merged."""
-    array = numbers(spans, "open")
-    if not array.size:
-        return ()
-    if array.ndim > 2 or array.shape[-1:] != (2,) or array.dtype.kind == "b":
-        raise ValueError("open must be a list of (from, until) spans")
-    array = array.reshape(-1, 2).astype(float)
-    array[:, 1] = np.minimum(array[:, 1], NEVER)
-    merged: list[tuple[int, int]] = []
-    for first, until in sorted(integers(array, "open").tolist()):
-        if not 0 <= first <= until:
-            raise ValueError(f"open: a span needs 0 <= from <= until, not {(first, until)}")
-        if merged and first <= merged[-1][1]:
-            merged[-1] = merged[-1][0], max(merged[-1][1], until)
-        elif first < until:
-            merged.append((first, until))
-    return tuple(merged)

@@ -41,8 +41,12 @@ def solve(
     query = Query(
         world, depart=depart, start=start, goals=goals, max_ticks=max_ticks, timeout=timeout
     )
-    search = engines.pick(world, one_of(engine, "engine", engines.NAMES))
-    if world.walls[query.start]:
+    return answer(query, one_of(engine, "engine", engines.NAMES))
+
+
+def answer(query: Query, engine: str) -> Result:
+    search = engines.pick(query.world, engine)
+    if query.world.walls[query.start]:
         return Trapped(f"The start {query.start} is a wall.")
     try:
         return search(query)

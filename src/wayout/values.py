@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 Mask = NDArray[np.bool_]
 Ints = NDArray[np.int32]
 Cell = tuple[int, int]
+Box = tuple[int, int, int, int]  # top, left, bottom, right; half-open
 
 NEVER = 2**31 - 1
 """The tick that never comes. Every real tick lies below it."""

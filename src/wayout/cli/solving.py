@@ -6,7 +6,6 @@ import sys
 from argparse import Namespace
 
 from wayout import NEVER, Escaped, IllegalRoute, Undecided, World, check
-from wayout import solve as solve_world
 from wayout.cli.common import ANSWERED, FAILED, UNDECIDED, UsageError, input_name, read_input, warn
 from wayout.formats import TITLES, blaming
 from wayout.formats.judge import Answer, Solver
@@ -97,7 +96,7 @@ class _Verifier(Solver):
         return tick
 
     def _reference(self, world: World, depart: int) -> Result:
-        result = solve_world(world, depart=depart, **self.options | {"engine": "reference"})
+        result = Solver(**self.options | {"engine": "reference"}).earliest(world, depart)
         if isinstance(result, Undecided):
             raise _Unverified
         return result

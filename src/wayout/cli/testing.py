@@ -63,7 +63,7 @@ def gen(options: Namespace) -> int:
         inputs, defeated = test_set(supply, options.count)
     except TooFewFiles as failure:
         raise UsageError(
-            f"--count {options.count}: it takes {failure.needed} files to defeat every known mistake"
+            f"--count {options.count}: it takes {failure.needed} files to defeat every mistake"
         ) from None
     folder.mkdir(parents=True, exist_ok=True)
     for name, boards in inputs.items():

@@ -10,17 +10,13 @@ from collections.abc import Iterable
 import numpy as np
 
 from wayout import kernels
-from wayout.engines.lowering import NO_TARGETS, Lowered, Targets, lower, slowest
-from wayout.engines.query import NO_PARKING, Query
-from wayout.engines.steps import delays_of, tiles_of
+from wayout.engines import tiling
+from wayout.engines.lowering import NO_TARGETS, Lowered, Targets, lower
+from wayout.engines.query import NO_GOAL, NO_PARKING, Query
 from wayout.engines.timing import only_grows
-from wayout.hazards import Spread
 from wayout.results import Escaped, Trapped
-from wayout.rules import EIGHT, FOUR
 from wayout.values import NEVER, Ints, Mask
 from wayout.world import World
-
-SLOWEST_TILES = 16  # tiles pay for every tick on slow ground; single cells do not
 
 Seeds = Iterable[tuple[Ints, int, int]]  # cells, and the stage and tick at which they are ready
 
@@ -33,8 +29,8 @@ def refusal(world: World) -> str | None:
 
 
 def solve(query: Query) -> Escaped | Trapped:
-    if _fits_tiles(query.world):
-        return _race(query)
+    if query.begun or tiling.fits(query.world):
+        return tiling.solve(query)
     lowered = lower(query)
     targets = lowered.targets(query)
     if reason := plain_trap(query, lowered, targets):
@@ -50,7 +46,7 @@ def plain_trap(query: Query, lowered: Lowered, targets: Targets) -> str | None:
     if lowered.timeline.occupies(query.start_cell, query.depart):
         return query.start_taken()
     if not len(targets.stages[-1]):
-        return NO_PARKING if len(query.goals.array) else "There is no goal."
+        return NO_PARKING if len(query.goals.array) else NO_GOAL
     return None
 
 
@@ -100,60 +96,3 @@ def departures(query: Query, lowered: Lowered, targets: Targets) -> list[Ints]:
         query.finish(search)
         maps.insert(0, search.latest)
     return maps
-
-
-def _fits_tiles(world: World) -> bool:
-    """Whether plain moves race at most one plain fire, which tiles do several times faster."""
-    rules = world.rules
-    if rules.stay or world._via or len(world.portals) or len(world.hazards) > 1:
-        return False
-    if not (rules.moves == FOUR or (rules.moves == EIGHT and rules.cut_corners)):
-        return False
-    for fire in world.hazards:
-        if type(fire) is not Spread or fire.moves not in (FOUR, EIGHT):
-            return False
-        if max(fire.speed.as_integer_ratio()) >= NEVER:
-            return False
-    return slowest(world) <= SLOWEST_TILES
-
-
-def _tile_search(query: Query, goals: Ints) -> kernels.dash.Dash | kernels.race.Race:
-    world, race = query.world, kernels.race
-    floor, width = tiles_of(world), world.shape[1]
-    fire = world.hazards[0] if world.hazards and isinstance(world.hazards[0], Spread) else None
-    is_level = fire is None or (fire.moves == FOUR and fire.speed == 1)
-    if is_level and world.rules.moves == FOUR and len(goals) == 1 and slowest(world) == 1:
-        dash = kernels.dash.Dash(floor, query.start_cell, goals.item(), query.depart)
-        if fire:
-            dash.ignite(fire._sources.flat(width), fire._immune.flat(width), fire.delay)
-        return dash
-    start = np.array([query.start_cell], np.int32)
-    walker = race.Wave(floor, start, None, world.rules.moves == EIGHT)
-    if slowest(world) > 1:
-        walker.slow_down(delays_of(world, slowest(world)))
-    if fire is None:
-        return race.Race(walker, goals, query.depart)
-    wave = race.Wave(
-        floor, fire._sources.flat(width), fire._immune.flat(width), fire.moves == EIGHT
-    )
-    return race.Race(
-        walker, goals, query.depart, wave, (fire.delay, *fire.speed.as_integer_ratio())
-    )
-
-
-def _race(query: Query) -> Escaped | Trapped:
-    goals = query.goals.flat(query.world.shape[1])
-    search = _tile_search(query, goals)
-    try:
-        status = query.finish(search)
-    finally:
-        query.passed(search.tick)
-    if status == kernels.START_TAKEN:
-        return Trapped(query.start_taken())
-    if status == kernels.EXHAUSTED:
-        return Trapped(query.cut_off() if len(goals) else "There is no goal.")
-    if search.tick > query.horizon:
-        raise query.out_of_ticks()
-    if isinstance(search, kernels.race.Race):
-        return Escaped(search.tick, search.route(query.world.cost))
-    return Escaped(search.tick, search.route())

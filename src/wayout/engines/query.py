@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from wayout import kernels
 from wayout.arguments import whole
 from wayout.cells import Cells
 from wayout.kernels import RUNNING
@@ -22,6 +23,7 @@ CUT_OFF = "Every way to a goal is walled off, or lost to a hazard before the wal
 WALLED_OFF = "Walls cut the start off from every goal."
 CAUGHT = "Whatever the walker does, it is caught or stuck before it reaches a goal."
 REPEATS = "The hazards repeat for ever, and no timing gets the walker past them to a goal."
+NO_GOAL = "There is no goal."
 NO_PARKING = "Hazards keep coming back to every goal, or stay there, so none is safe to stay on."
 
 
@@ -38,6 +40,7 @@ class Search(Protocol):
 
 class Query:
     abandoned = threading.local()  # `solve_many` leaves an Event here to call off its own threads
+    begun: kernels.dash.Dash | None = None  # a search that `solve_many` has already set going
 
     def __init__(
         self,

@@ -186,4 +186,4 @@ def solve(query: Query) -> Escaped | Trapped:
 
 
 def _first(cells: Mask) -> Cell:
-    return divmod(int(cells.argmax()), cells.shape[1])
+    return divmod(int(cells.argmax()), len(cells[0]))

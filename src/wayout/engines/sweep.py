@@ -101,7 +101,7 @@ def frames(query: Query, lowered: Lowered, ticks: Iterable[int]) -> Iterator[Mas
 
 
 class _Pace:
-    """Decides when to prune, and when to try a flood: ever more rarely, so that floods stay cheap."""
+    """Decides when to prune, and when to try a flood: ever more rarely, so floods stay cheap."""
 
     def __init__(self, query: Query, lowered: Lowered) -> None:
         self.query = query

@@ -138,7 +138,7 @@ class Lines:
             column = len(row) - len(unknown)
             found = "".join(self.peek().split())[column]
             raise self.error(
-                f"unknown symbol {found!r} in cell {column + 1}; expected one of {' '.join(symbols)}"
+                f"unknown symbol {found!r} in cell {column + 1}; the symbols: {' '.join(symbols)}"
             )
         if len(row) != width:
             fault = "short" if len(row) < width else "long"

@@ -1,7 +1,7 @@
 # Constants and memory helpers that all kernels share.
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport int64_t, uint64_t
-from libc.stdlib cimport realloc
+from libc.stdlib cimport calloc, realloc
 
 cdef enum:
     NEVER = 2147483647
@@ -42,6 +42,15 @@ cdef inline void* zeroed(list owner, Py_ssize_t itemsize, Py_ssize_t count) exce
         block = numpy.zeros(itemsize * count + 1, "u1")
     owner.append(block)
     return address(block, 1, 0)
+
+
+cdef inline void* allocate(int64_t count, size_t size) except NULL nogil:
+    """Zeros that the caller must free."""
+    cdef void* block = calloc(count, size)
+    if block == NULL:
+        with gil:
+            raise MemoryError()
+    return block
 
 
 cdef inline int reserve(void** block, int64_t* room, int64_t count, size_t size) except -1 nogil:

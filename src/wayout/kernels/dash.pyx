@@ -1,15 +1,18 @@
 """A* on whole tiles, for four moves to one goal, against at most one fire as fast as the walker.
 
 A step towards the goal leaves `tick + distance to go` as it is, and a step away adds 2 (Hadlock,
-1977). So all cells with one value of that sum, a level, can be filled at once. Walker and fire share
-the search, the fire first: whoever gets to a cell first is also first to all that lies behind it.
+1977). So all cells with one value of that sum, a level, can be filled at once. Walker and fire
+share the search, the fire first: whoever is first to a cell is also first to all behind it.
 """
 cimport cython
+from cpython.object cimport PyObject
+from cpython.sequence cimport PySequence_Fast_ITEMS
 from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.stdlib cimport abs, free
+from libc.string cimport memcpy
 
 from wayout.kernels.common cimport (
-    EXHAUSTED, FOUND, RUNNING, START_TAKEN, address, reserve, zeroed
+    EXHAUSTED, FOUND, RUNNING, START_TAKEN, address, allocate, reserve
 )
 from wayout.kernels.heap cimport Heap, Item, pop, push, release
 from wayout.kernels.tiles cimport Floor, left_cols, tile_bit, top_rows
@@ -68,27 +71,33 @@ cdef class Dash:
     cdef bint has_source, has_begun, start_may_burn
     cdef int start, goal_row, goal_col
     cdef int64_t level, first_level, depart
-    cdef list arrays
+    cdef int status
+    cdef bint owns_floor
+    cdef const int32_t* immune
+    cdef int64_t immune_count
+    cdef int32_t* pairs
+    cdef object immune_array
 
     def __init__(self, Floor floor, int start, int goal, int64_t depart):
-        self.floor, self.start, self.depart, self.arrays = floor, start, depart, []
+        self.floor, self.start, self.depart = floor, start, depart
         self.goal_row, self.goal_col = goal // floor.width, goal % floor.width
-        self.tiles = <Tile*>zeroed(self.arrays, sizeof(Tile), floor.count)
+        self.owns_floor = floor.words == NULL
         self.level = self.first_level = depart + self.distance(start)
 
     def __dealloc__(self):
         cdef int index
+        free(self.tiles)
+        free(self.pairs)
         release(&self.sources)
         for index in range(8):
             free(self.piles[index // 4][index % 4].entries)
 
     def ignite(self, sources, immune, int64_t delay):
-        cdef const int32_t* cells = <int32_t*>address(immune, 4, len(immune))
+        cdef const int32_t* cells = <int32_t*>address(sources, 4, len(sources))
         cdef int64_t index
         cdef int width = self.floor.width
-        for index in range(len(immune)):
-            self.tiles[self.floor.tile_of(cells[index])].immune |= self.floor.bit_of(cells[index])
-        cells = <int32_t*>address(sources, 4, len(sources))
+        self.immune_array, self.immune_count = immune, len(immune)
+        self.immune = <int32_t*>address(immune, 4, self.immune_count)
         for index in range(len(sources)):
             push(&self.sources, delay + self.distance(cells[index]), cells[index], 0, 0)
             self.start_may_burn |= self.depart - delay >= (
@@ -209,34 +218,69 @@ cdef class Dash:
                     self.level = min(self.level, <int64_t>self.source.key)
         return RUNNING
 
+    cdef int proceed(self, int64_t work) except -1 nogil:
+        """The large blocks live only while the search runs, so many searches can wait in a list."""
+        cdef int64_t index
+        cdef int cell
+        if self.tiles == NULL:
+            if self.owns_floor:
+                self.floor.pack()
+            self.tiles = <Tile*>allocate(self.floor.count, sizeof(Tile))
+            for index in range(self.immune_count):
+                cell = self.immune[index]
+                self.tiles[self.floor.tile_of(cell)].immune |= self.floor.bit_of(cell)
+        self.status = self.advance(work)
+        if self.status == FOUND:
+            self.walk_back()
+        if self.status != RUNNING:
+            free(self.tiles)
+            self.tiles = NULL
+            if self.owns_floor:
+                self.floor.unpack()
+        return 0
+
     def run(self, int64_t work):
-        cdef int status
-        with nogil:
-            status = self.advance(work)
-        return status
+        if self.status == RUNNING:
+            with nogil:
+                self.proceed(work)
+        return self.status
 
     @property
     def tick(self):
         return self.level
 
     def route(self):
-        """Neighbours' ticks differ by exactly one, and the parity of the detours tells which way."""
+        route = np.empty((self.level - self.depart + 1, 2), np.int32)
+        memcpy(address(route, 4, 0), self.pairs, route.nbytes)
+        return route
+
+    cdef int walk_back(self) except -1 nogil:
+        """Neighbours' ticks differ by one, and the parity of the detours tells which way."""
         cdef int[4] drows = [0, 0, -1, 1]
         cdef int[4] dcols = [-1, 1, 0, 0]
         cdef int row = self.goal_row, col = self.goal_col, move, near_row, near_col
         cdef int64_t step, detours, to_go
         cdef Tile* tile
         cdef uint64_t bit
-        route = np.empty((self.level - self.depart + 1, 2), np.int32)
-        cdef int32_t* pairs = <int32_t*>address(route, 4, 0)
+        cdef int32_t* pairs = <int32_t*>allocate(self.level - self.depart + 1, 8)
+        self.pairs = pairs
         for step in range(self.level - self.depart, -1, -1):
             pairs[2 * step], pairs[2 * step + 1] = row, col
             for move in range(4 if step else 0):
                 near_row, near_col = row + drows[move], col + dcols[move]
-                tile, bit = &self.tiles[self.floor.tile(near_row, near_col)], tile_bit(near_row, near_col)
+                tile = &self.tiles[self.floor.tile(near_row, near_col)]
+                bit = tile_bit(near_row, near_col)
                 to_go = abs(near_row - self.goal_row) + abs(near_col - self.goal_col)
                 detours = (self.depart + step - 1 + to_go - self.first_level) >> 1
                 if tile.walked & bit and (tile.odd & bit != 0) == detours & 1:
                     row, col = near_row, near_col
                     break
-        return route
+        return 0
+
+
+def run_each(tuple dashes, int64_t work):
+    cdef PyObject** each = PySequence_Fast_ITEMS(dashes)
+    cdef Py_ssize_t index, count = len(dashes)
+    with nogil:
+        for index in range(count):
+            (<Dash>each[index]).proceed(work)

@@ -1,10 +1,10 @@
 """Safe-interval A*. The heap holds attempts to enter a cell; one that fails is put off."""
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
-from libc.stdlib cimport calloc, free
+from libc.stdlib cimport free
 
 from wayout.kernels.common cimport (
-    CROWDED, EXHAUSTED, FOREVER, FOUND, NEVER, RUNNING, address, reserve, zeroed
+    CROWDED, EXHAUSTED, FOREVER, FOUND, NEVER, RUNNING, address, allocate, reserve, zeroed
 )
 from wayout.kernels.course cimport Course
 from wayout.kernels.heap cimport Heap, Item, pop, push, release
@@ -96,10 +96,7 @@ cdef class Search:
         cdef Lap* table
         if 2 * self.lap_count >= self.lap_room:
             room = max(256, 2 * self.lap_room)
-            table = <Lap*>calloc(room, sizeof(Lap))
-            if table == NULL:
-                with gil:
-                    raise MemoryError()
+            table = <Lap*>allocate(room, sizeof(Lap))
             for index in range(self.lap_room):
                 if self.laps[index].key:
                     _slot(table, room, self.laps[index].key)[0] = self.laps[index]

@@ -174,7 +174,7 @@ cdef class Race:
     cdef Wave walker, fire
     cdef int64_t delay, numerator, denominator
     cdef readonly int64_t tick
-    cdef uint64_t* trails  # for each tile its goals, then each cell's 1 + steps % modulus, in binary
+    cdef uint64_t* trails  # for each tile its goals, then 1 + steps % modulus, in binary
     cdef int modulus, trail_size
     cdef Front goal
 
@@ -248,7 +248,7 @@ cdef class Race:
         cdef int pitch = floor.pitch, bit = lowest_bit(self.goal.cells), move, stay = 0
         cdef int row = (self.goal.tile - pitch - 1) // pitch * 8 + (bit & 7)
         cdef int col = (self.goal.tile - pitch - 1) % pitch * 8 + (bit >> 3)
-        cdef int64_t step
+        cdef int64_t step, stamp
         route = np.empty((self.walker.steps + 1, 2), np.int32)
         cdef int32_t* pairs = <int32_t*>address(route, 4, 0)
         for step in range(self.walker.steps, -1, -1):
@@ -256,8 +256,9 @@ cdef class Race:
             stay += 1
             if step == 0 or (cost and stay < cost[row * floor.width + col]):
                 continue
+            stamp = 1 + (step - 1) % self.modulus
             for move in range(8):
-                if self.stamp_at(row + drows[move], col + dcols[move]) == 1 + (step - 1) % self.modulus:
+                if self.stamp_at(row + drows[move], col + dcols[move]) == stamp:
                     row, col, stay = row + drows[move], col + dcols[move], 0
                     break
         return route

@@ -26,7 +26,9 @@ cdef class Stepper:
     cdef void aim(self, int64_t tick, int64_t solid_tick) noexcept nogil
     cdef void sift(self, Plane* plane) noexcept nogil
     cdef int64_t step(self, Plane* target, const Plane* source, bint still) noexcept nogil
-    cdef void move_strip(self, Plane* target, const Plane* source, int strip, bint still) noexcept nogil
+    cdef void move_strip(
+        self, Plane* target, const Plane* source, int strip, bint still
+    ) noexcept nogil
     cdef void cut_strip(self, Plane* plane, int strip) noexcept nogil
     cdef void cut_tracks(self, Plane* plane) noexcept nogil
     cdef void undo_swaps(self, Plane* target, const Plane* source) noexcept nogil

@@ -1,6 +1,6 @@
 # A tile is 8 × 8 cells in one word: a cell is bit `8 * (col % 8) + row % 8`.
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 
 
 cdef inline uint64_t tile_bit(int row, int col) noexcept nogil:
@@ -19,7 +19,11 @@ cdef inline uint64_t left_cols(int count) noexcept nogil:
 cdef class Floor:
     cdef int height, width, pitch, count
     cdef uint64_t* words
-    cdef list arrays
+    cdef const uint8_t* bytes
+    cdef object walls
+
+    cdef int pack(self) except -1 nogil
+    cdef void unpack(self) noexcept nogil
 
     cdef inline int tile(self, int row, int col) noexcept nogil:
         return ((row >> 3) + 1) * self.pitch + (col >> 3) + 1

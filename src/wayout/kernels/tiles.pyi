@@ -1,4 +1,6 @@
 from wayout.values import Mask
 
 class Floor:
-    def __init__(self, walls: Mask) -> None: ...
+    """One that is not `packed` belongs to a single `Dash`, which packs it as it runs."""
+
+    def __init__(self, walls: Mask, packed: bool = True) -> None: ...

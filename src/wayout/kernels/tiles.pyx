@@ -1,8 +1,9 @@
 """The cells that are not walls, as 8 × 8 tiles inside a ring of empty ones."""
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdlib cimport free
 
-from wayout.kernels.common cimport address, zeroed
+from wayout.kernels.common cimport address, allocate
 
 
 cdef inline uint64_t _eight_bytes(const uint8_t* at) noexcept nogil:
@@ -16,21 +17,33 @@ cdef inline uint64_t _eight_bytes(const uint8_t* at) noexcept nogil:
 
 @cython.final
 cdef class Floor:
-    def __init__(self, walls):
+    def __init__(self, walls, bint packed=True):
         self.height, self.width = walls.shape
         self.pitch = (self.width + 7) // 8 + 1
         self.count = ((self.height + 7) // 8 + 2) * self.pitch + 2
-        self.arrays = []
-        self.words = <uint64_t*>zeroed(self.arrays, 8, self.count)
-        cdef const uint8_t* line = <uint8_t*>address(walls, 1, <int64_t>self.height * self.width)
-        cdef int row, col, whole = self.width // 8
+        self.walls = walls
+        self.bytes = <uint8_t*>address(walls, 1, <int64_t>self.height * self.width)
+        if packed:
+            with nogil:
+                self.pack()
+
+    def __dealloc__(self):
+        free(self.words)
+
+    cdef int pack(self) except -1 nogil:
+        cdef const uint8_t* line = self.bytes
+        cdef int row, col, width = self.width, whole = width // 8
         cdef uint64_t* words
-        cdef uint64_t ones = top_rows(1)
-        with nogil:
-            for row in range(self.height):
-                words = self.words + self.tile(row, 0)
-                for col in range(whole):
-                    words[col] |= (_eight_bytes(line + 8 * col) ^ ones) << (row & 7)
-                for col in range(8 * whole, self.width):
-                    words[whole] |= 0 if line[col] else tile_bit(row, col)
-                line += self.width
+        self.words = <uint64_t*>allocate(self.count, 8)
+        for row in range(self.height):
+            words = self.words + self.tile(row, 0)
+            for col in range(whole):
+                words[col] |= (_eight_bytes(line + 8 * col) ^ top_rows(1)) << (row & 7)
+            for col in range(8 * whole, width):
+                words[whole] |= 0 if line[col] else tile_bit(row, col)
+            line += width
+        return 0
+
+    cdef void unpack(self) noexcept nogil:
+        free(self.words)
+        self.words = NULL

@@ -279,7 +279,7 @@ cdef class Timeline:
             track = &self.tracks[self.visits[index - 1].track]
             if track.contact != PASS and self.visit_span(index - 1, tick).first <= tick:
                 then = track_visits(track, tick + 1)
-                if track.contact == SOLID or (then.until and self.visits[then.first].cell == source):
+                if track.contact == SOLID or then.until and self.visits[then.first].cell == source:
                     return True
             index = self.visits[index - 1].next
         for index in range(self.sheet_count):

@@ -46,7 +46,7 @@ def heat_map(world: World, latest: Ints, title: str) -> Image.Image:
         looks.append(tile(size, (layer.fill or PAPER)[0], [layer]))
     numbers[margins.scenery & GAP > 0] = len(looks)
     looks.append(tile(size, PAPER[0], []))
-    picture = Image.fromarray(assemble(np.stack(looks), numbers, size))
+    picture = assemble(np.stack(looks), numbers, size)
     _annotate(picture, margins, numbers < SHADES, size)
     width = max(picture.width + 2, 420)
     marks = layers_in(int(np.bitwise_or.reduce(margins.scenery, axis=None)) & MARKED)
@@ -91,7 +91,7 @@ def _colour_bar(margins: Margins, width: int) -> Image.Image:
     pen.rectangle((0, 0, length - 1, 13), outline="#b9bcc4")
     pen.text((length + 8, -1), "ticks", fill=MUTED[0], font=face)
     for tick in _round_ticks(margins.low, margins.high):
-        x = (tick - margins.low) / max(span, 1) * (length - 1)
+        x = (tick - margins.low) * (length - 1) // max(span, 1)
         anchor = "la" if tick == margins.low else "ra" if tick == margins.high else "ma"
         pen.line((x, 13, x, 17), fill=MUTED[0])
         pen.text((x, 19), str(tick), fill=MUTED[0], font=face, anchor=anchor)

@@ -63,19 +63,43 @@ _WHITE: Pair = ("#ffffff", "#ffffff")
 
 # In painting order. A layer's index is its bit in a cell's code.
 LAYERS = (
-    Layer("slow", "slow ground", "~", ("#e6d9b8", "#453d2a"), ("#a58d4f", "#a08c55"), _RIPPLES, (0, 1)),
-    Layer("reach", "could be here", "o", ("#bfe0f5", "#1d4662"), ("#4a9fd4", "#56b4e9"), [_ring(0.09)]),
+    Layer(
+        "slow", "slow ground", "~", ("#e6d9b8", "#453d2a"), ("#a58d4f", "#a08c55"), _RIPPLES, (0, 1)
+    ),
+    Layer(
+        "reach", "could be here", "o", ("#bfe0f5", "#1d4662"), ("#4a9fd4", "#56b4e9"), [_ring(0.09)]
+    ),
     Layer("wall", "wall", "#", ("#3a3f4a", "#7d8592"), ("#3a3f4a", "#7d8592"), []),
-    Layer("spread", "spread", "*", ("#d55e00", "#c85500"), ("#ffe2b8", "#ffe2b8"), [_FLAME], (1, 1)),
-    Layer("deadline", "deadline", "!", ("#e69f00", "#d99500"), ("#543a00", "#3d2a00"), [_HOURGLASS], (1, -1)),
-    Layer("frames", "frames", "x", ("#f0e442", "#cfc431"), ("#59530a", "#3d3905"), [_CROSS], (2, 1)),
+    Layer(
+        "spread", "spread", "*", ("#d55e00", "#c85500"), ("#ffe2b8", "#ffe2b8"), [_FLAME], (1, 1)
+    ),
+    Layer(
+        "deadline",
+        "deadline",
+        "!",
+        ("#e69f00", "#d99500"),
+        ("#543a00", "#3d2a00"),
+        [_HOURGLASS],
+        (1, -1),
+    ),
+    Layer(
+        "frames", "frames", "x", ("#f0e442", "#cfc431"), ("#59530a", "#3d3905"), [_CROSS], (2, 1)
+    ),
     Layer("door", "shut door", "=", ("#7a4a21", "#8f5a2b"), ("#f3dfc8", "#f3dfc8"), _BARS, (1, 0)),
-    Layer("drift", "drift", "%", ("#cc79a7", "#b96694"), ("#6e2a50", "#4d1a36"), [_box(0.3, 0.3, 0.7, 0.7)], (1, 2)),
+    Layer(
+        "drift",
+        "drift",
+        "%",
+        ("#cc79a7", "#b96694"),
+        ("#6e2a50", "#4d1a36"),
+        [_box(0.3, 0.3, 0.7, 0.7)],
+        (1, 2),
+    ),
     Layer("patrol", "patrol", "P", ("#6b2d8f", "#9556bd"), _WHITE, [_ring(0.32, 4)]),
     Layer("portal", "portal", "^", None, ("#5c6473", "#c3c9d4"), [_STAIRS]),
     Layer("via", "via", "k", None, ("#9a6a00", "#f0c942"), _KEY),
     Layer("goal", "goal", "G", None, ("#008561", "#2fd3a4"), [_ring(0.46, 10, 0.2)]),
-)  # fmt: skip
+)
 BITS = {layer.key: 1 << index for index, layer in enumerate(LAYERS)}
 HAZARD_BITS = sum(BITS[key] for key in ("spread", "deadline", "frames", "door", "drift", "patrol"))
 MARK_BITS = BITS["portal"] | BITS["via"] | BITS["goal"]

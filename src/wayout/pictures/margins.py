@@ -27,7 +27,7 @@ class Margins:
 
     def shares(self) -> NDArray[Any]:
         """Where each cell lies on the scale, from 0 to 1."""
-        return np.clip((self.ticks - float(self.low)) / max(self.high - self.low, 1), 0, 1)
+        return np.asarray((self.ticks - float(self.low)) / max(self.high - self.low, 1)).clip(0, 1)
 
 
 def heat(share: float) -> str:

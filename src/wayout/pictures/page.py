@@ -88,7 +88,7 @@ def _changes(replay: Replay, layout: Layout, ticks: list[int]) -> dict[str, Any]
     del found
     changes.sort()
     counts = np.bincount(changes >> 32, minlength=2 * size)
-    # The nth change of a cell comes at much the same frame as its neighbour's: store the difference.
+    # The nth change of a cell comes at about the frame of its neighbour's: store the difference.
     ranks = (np.arange(total) - np.repeat(counts.cumsum() - counts, counts)).astype(np.uint16)
     by_rank = ranks.argsort(kind="stable")
     frames = (changes >> 16 & 0xFFFF).astype(np.int32)[by_rank]

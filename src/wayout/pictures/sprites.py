@@ -35,17 +35,18 @@ def paint(codes: Codes, size: int) -> Image.Image:
     numbers = np.zeros(present[-1] + 1, np.uint16)
     numbers[present] = np.arange(len(present))
     looks = [_look(code, size) for code in present.tolist()]
-    return Image.fromarray(assemble(np.stack(looks), numbers[codes], size))
+    return assemble(np.stack(looks), numbers[codes], size)
 
 
-def assemble(looks: NDArray[np.uint8], numbers: NDArray[Any], size: int) -> NDArray[np.uint8]:
+def assemble(looks: NDArray[np.uint8], numbers: NDArray[Any], size: int) -> Image.Image:
     """A look is a whole cell, or where cells are tiny, a patch of weave that runs across them."""
     height, width = numbers.shape
     if size >= SMALLEST_SHAPE:
-        return looks[numbers].swapaxes(1, 2).reshape(height * size, width * size, 3)
+        return Image.fromarray(looks[numbers].swapaxes(1, 2).reshape(-1, width * size, 3))
     rows, cols = np.arange(height * size)[:, None], np.arange(width * size)
     spots = numbers.repeat(size, 0).repeat(size, 1) * np.int32(WEAVE**2)
-    return looks.reshape(-1, 3).take(spots + rows % WEAVE * WEAVE + cols % WEAVE, axis=0)
+    spots = spots + rows % WEAVE * WEAVE + cols % WEAVE
+    return Image.fromarray(looks.reshape(-1, 3).take(spots, axis=0))
 
 
 def tile(size: int, fill: str, shapes: Sequence[Layer], badge: Layer | None = None) -> Any:
@@ -88,7 +89,7 @@ def swatch(layer: Layer, size: int, cell_size: int) -> Image.Image:
     """A layer for the legend, as it looks among cells of this size."""
     if layer.fill and cell_size < SMALLEST_SHAPE:
         looks = tile(1, layer.fill[0], [layer])[None]
-        return Image.fromarray(assemble(looks, np.zeros((size, size), np.uint16), 1))
+        return assemble(looks, np.zeros((size, size), np.uint16), 1)
     return Image.fromarray(tile(size, (layer.fill or PAPER)[0], [layer]))
 
 

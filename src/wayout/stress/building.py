@@ -110,8 +110,8 @@ def _java_names(text: str, source: Path) -> tuple[str, str]:
     package = re.search(r"\bpackage\s+([\w$.\s]+);", code)
     scopes: list[str] = []  # the class that each open brace belongs to, or ""
     opening, public, mains = "", "", []
-    tokens = r"(\bpublic\s+(?:\w+\s+)*?)?\b(?:class|interface|enum|record)\s+([\w$]+)|\bvoid\s+main\s*\(|[{}]"
-    for token in re.finditer(tokens, code):
+    declaration = r"(\bpublic\s+(?:\w+\s+)*?)?\b(?:class|interface|enum)\s+([\w$]+)"
+    for token in re.finditer(declaration + r"|\bvoid\s+main\s*\(|[{}]", code):
         if token[2]:
             opening = token[2]
             public = opening if token[1] and not scopes else public

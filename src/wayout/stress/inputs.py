@@ -65,7 +65,7 @@ class Supply:
             yield name, (self.problem.draw(generator, self.rng(name, lap)),)
 
     def mixed(self, lap: int) -> Input:
-        """Cases of all kinds and sizes in one input, so that what one leaves behind harms the next."""
+        """Cases of all kinds in one input, so that what one leaves behind harms the next."""
         rng = self.rng("mixed", lap)
         return tuple(self.board(rng.randrange(300)) for _ in range(self.problem.most_cases))
 

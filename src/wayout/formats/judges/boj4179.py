@@ -21,7 +21,7 @@ class Boj4179(Judge):
     failure = "IMPOSSIBLE"
 
     def world(self, board: Board) -> World:
-        _, wall, walker, fire = self.symbols
+        _, wall, walker, fire = list(self.symbols)
         walls = board.mask(wall)
         return World(
             walls,

@@ -1,4 +1,4 @@
-"""SWEA 7793: the devil spreads, and the goddess's cell is immune. The game of BOJ 3055, numbered."""
+"""SWEA 7793: the game of BOJ 3055 with a devil and a goddess, in numbered cases."""
 
 from wayout.formats.judges.boj3055 import Boj3055
 from wayout.results import Escaped, Trapped

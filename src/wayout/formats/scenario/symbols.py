@@ -15,7 +15,7 @@ from wayout.values import Mask
 
 
 class SymbolMap:
-    """`lines` holds the line of each row of a map in the scenario itself, and is empty for a file."""
+    """`lines` holds the line of each row of an inline map, and is empty for a file."""
 
     def __init__(self, walls: Mask, symbols: Symbols, lines: list[int], folder: Path) -> None:
         self.walls, self.symbols, self.lines, self.folder = walls, symbols, lines, folder

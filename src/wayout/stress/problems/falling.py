@@ -164,7 +164,7 @@ class Falling(Problem):
             ),
             mistake(
                 "the walker may step below the floor",
-                "Test the walker's real row against the board, not its row among the shifted walls.",
+                "Test the walker's real row against the board, not its row among the walls.",
                 _gets_above,
             ),
             Mistake(

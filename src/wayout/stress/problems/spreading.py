@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import permutations
+from typing import Any
 
 import numpy as np
 
@@ -34,7 +35,7 @@ class Spreading(Burning):
         return Mistake(name, advice, [self.form(rule) for rule in forms])
 
     def mistakes(self) -> list[Mistake]:
-        def per_dequeue(**how: bool) -> list[Rule]:
+        def per_dequeue(**how: Any) -> list[Rule]:
             return [partial(rules.per_dequeue, steps=s, **how) for s in permutations(rules.STEPS)]
 
         found = [
@@ -50,7 +51,7 @@ class Spreading(Burning):
             ),
             self.mistake(
                 "the hazard overwrites the cell being left",
-                "A cell need only be free at the tick when the walker is on it, not the tick after.",
+                "A cell need only be free while the walker is on it, not the tick after.",
                 rules.overwritten,
                 partial(escape, slack=-1),
             ),
@@ -185,7 +186,7 @@ class Outside(Spreading):
             *super().mistakes(),
             self.mistake(
                 "a start on the border is not noticed",
-                "Test for the border when a cell leaves the queue, so that the start is tested too.",
+                "Test for the border when a cell leaves the queue, so the start is tested too.",
                 partial(escape, first_step=1),
             ),
             Mistake(

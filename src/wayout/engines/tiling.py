@@ -1,0 +1,102 @@
+"""The fast lane of the `flood` engine: plain moves against at most one fire, 64 cells at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from wayout import kernels
+from wayout.engines.lowering import slowest
+from wayout.engines.query import NO_GOAL, SLICE, Query
+from wayout.engines.steps import delays_of, tiles_of
+from wayout.hazards import Spread
+from wayout.results import Escaped, Trapped
+from wayout.rules import EIGHT, FOUR
+from wayout.values import NEVER
+from wayout.world import World
+
+SLOWEST = 16  # tiles pay for every tick on slow ground; single cells do not
+
+
+def fits(world: World) -> bool:
+    rules = world.rules
+    if rules.stay or world._via or len(world.portals) or len(world.hazards) > 1:
+        return False
+    if not (rules.moves == FOUR or (rules.moves == EIGHT and rules.cut_corners)):
+        return False
+    for fire in world.hazards:
+        if type(fire) is not Spread or fire.moves not in (FOUR, EIGHT):
+            return False
+        if max(fire.speed.as_integer_ratio()) >= NEVER:
+            return False
+    return slowest(world) <= SLOWEST
+
+
+def solve(query: Query) -> Escaped | Trapped:
+    search = query.begun or _dash(query) or _race(query)
+    try:
+        status = query.finish(search)
+    finally:
+        query.passed(search.tick)
+    if status == kernels.START_TAKEN:
+        return Trapped(query.start_taken())
+    if status == kernels.EXHAUSTED:
+        has_goals = isinstance(search, kernels.dash.Dash) or len(
+            query.goals.flat(query.world.shape[1])
+        )
+        return Trapped(query.cut_off() if has_goals else NO_GOAL)
+    if search.tick > query.horizon:
+        raise query.out_of_ticks()
+    if isinstance(search, kernels.race.Race):
+        return Escaped(search.tick, search.route(query.world.cost))
+    return Escaped(search.tick, search.route())
+
+
+def begin_together(queries: Iterable[Query]) -> None:
+    """These searches can be so short that threads gain only if many share one release of the GIL."""
+    dashes = []
+    for query in queries:
+        if fits(query.world) and (dash := _dash(query, share_tiles=False)):
+            query.begun = dash
+            dashes.append(dash)
+    if dashes:
+        kernels.dash.run_each(tuple(dashes), SLICE)
+
+
+def _fire(world: World) -> Spread | None:
+    return world.hazards[0] if world.hazards and type(world.hazards[0]) is Spread else None
+
+
+def _dash(query: Query, *, share_tiles: bool = True) -> kernels.dash.Dash | None:
+    """The search that heads for the goal, if the world is plain enough for it."""
+    world, fire = query.world, _fire(query.world)
+    if world.rules.moves != FOUR or slowest(world) > 1:
+        return None
+    if fire and (fire.moves != FOUR or fire.speed.as_integer_ratio() != (1, 1)):
+        return None
+    width = world.shape[1]
+    if len(goals := query.goals.flat(width)) != 1:
+        return None
+    is_shared = share_tiles or "tiles" in world._lowered
+    floor = tiles_of(world) if is_shared else kernels.tiles.Floor(world.walls, packed=False)
+    dash = kernels.dash.Dash(floor, query.start_cell, goals.item(), query.depart)
+    if fire:
+        dash.ignite(fire._sources.flat(width), fire._immune.flat(width), fire.delay)
+    return dash
+
+
+def _race(query: Query) -> kernels.race.Race:
+    world, fire, race = query.world, _fire(query.world), kernels.race
+    floor, width = tiles_of(world), world.shape[1]
+    start, goals = np.array([query.start_cell], np.int32), query.goals.flat(width)
+    walker = race.Wave(floor, start, None, world.rules.moves == EIGHT)
+    if slowest(world) > 1:
+        walker.slow_down(delays_of(world, slowest(world)))
+    if fire is None:
+        return race.Race(walker, goals, query.depart)
+    sources, immune = fire._sources.flat(width), fire._immune.flat(width)
+    wave = race.Wave(floor, sources, immune, fire.moves == EIGHT)
+    return race.Race(
+        walker, goals, query.depart, wave, (fire.delay, *fire.speed.as_integer_ratio())
+    )
