@@ -1,5 +1,6 @@
 """`World` and `solve` beside other libraries, and `auto` beside each engine."""
 
+import time
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
@@ -8,7 +9,7 @@ from typing import NamedTuple
 import maps
 import numpy as np
 import peers
-from measuring import duration, heading, ratio_heading, ratio_row, row, side_by_side
+from measuring import duration, heading, megabytes, ratio_heading, ratio_row, row, side_by_side
 
 from wayout import Drift, Patrol, Rules, Spread, World, solve, solve_many
 
@@ -170,18 +171,40 @@ def _is_quick(world, engine):
 
 
 def threads():
+    """Worlds are built outside the clock, or inside it; either way each is solved only once."""
     walls = maps.rocks(512)
+    sources = np.random.default_rng(0).choice(np.argwhere(~walls), 600)
     ratio_heading()
 
-    def worlds():
-        for source in np.argwhere(~walls[:40, :40])[:600]:
-            yield World(walls, start=(64, 64), goals=[(511, 511)], hazards=[Spread(source)])
+    def worlds(speed):
+        ends = {"start": (64, 64), "goals": [(511, 511)]}
+        return (World(walls, hazards=[Spread(cell, speed=speed)], **ends) for cell in sources)
 
-    ours, theirs = side_by_side(
-        lambda: sum(map(bool, solve_many(worlds(), workers=2))),
-        lambda: sum(map(bool, map(solve, worlds()))),
-        seconds=6,
-    )
-    ratio_row(
-        "`solve_many` on 2 threads, 600 fires on 512²", "a loop of `solve`", ours, theirs, 1.7
-    )
+    for name, speed, prepare in (
+        ("fire", 1, list),
+        ("half-speed fire", 0.5, list),
+        ("fire, built on the way", 1, iter),
+        ("half-speed fire, built on the way", 0.5, iter),
+    ):
+        times, answers = ([], []), set()
+        for _ in range(7):
+            for found, verb in zip(
+                times, (partial(solve_many, workers=2), partial(map, solve)), strict=True
+            ):
+                stream, began = prepare(worlds(speed)), time.perf_counter()
+                answers.add(tuple(getattr(result, "arrival", None) for result in verb(stream)))
+                found.append(time.perf_counter() - began)
+        if len(answers) != 1:
+            raise SystemExit("the answers differ")
+        work = f"`solve_many`, 2 threads, 600 × 512², {name}"
+        ratio_row(work, "a loop of `solve`", *map(np.median, times), 1.7)
+
+
+def stream():
+    """A million small worlds. Memory must not grow after the first tenth."""
+    heading("worlds through `solve_many`", "seconds", "memory in use")
+    walls, began = maps.rocks(16), time.perf_counter()
+    worlds = (World(walls, start=(0, 0), goals=[(15, 15)]) for _ in range(10**6))
+    for number, _ in enumerate(solve_many(worlds), 1):
+        if number in (10**5, 10**6):
+            row(f"{number:,}", f"{time.perf_counter() - began:.0f}", f"{megabytes('VmRSS'):.0f} MB")

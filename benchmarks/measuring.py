@@ -1,6 +1,7 @@
 """Timing, memory and the tables that the benchmarks print."""
 
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -83,3 +84,8 @@ def ratio_row(work, peer, ours, theirs, target=None, show=duration):
 
 def ratio_heading():
     heading("work", "beside", "wayout", "peer", "ratio", "target")
+
+
+def megabytes(field):
+    """`VmRSS` or `VmHWM` of this process, on Linux."""
+    return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024

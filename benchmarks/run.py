@@ -15,6 +15,7 @@ GROUPS = {
     "robots": ("libraries", "against_peers", "robots"),
     "queries": ("libraries", "queries"),
     "threads": ("libraries", "threads"),
+    "stream": ("libraries", "stream"),
     "engines": ("libraries", "engines"),
     "growth": ("growth", "growth"),
     "kernels": ("limits", "limits"),

@@ -40,6 +40,9 @@ class Cells:
             return frozen(np.argwhere(self.given_mask).astype(np.int32, order="C"))
         return frozen(np.unique(self.given_list, axis=0))
 
+    def any(self) -> bool:
+        return len(self.given_list) > 0 if self.given_mask is None else bool(self.given_mask.any())
+
     def require_inside(self, shape: Cell, owner: str = "") -> None:
         if self.given_mask is not None:
             require_shape(self.given_mask.shape, shape, owner + self.name)

@@ -85,7 +85,8 @@ def test_engines_agree_across_words_and_vectors(simd, width, rng):
 def test_engines_agree_when_every_handover_comes_early(rng):
     world = a_world(rng, shape=(rng.randint(2, 8), rng.randint(5, 12)))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sweep, "FLOOD_TICKS", 2 - 2 * sum(world.shape) // 3)
+        patch.setattr(sweep, "FLOOD_WORK", rng.choice([1, 12]))
+        patch.setattr(sweep, "FLOOD_WORK_PER_CELL", 0)
         patch.setattr(sweep, "SHORTEST_LAP", 1)
         patch.setattr(sweep, "SHORTEST_BAND_RUN", rng.choice([1, 256]))
         patch.setattr(sweep, "FIRST_SLACK", rng.choice([0, 3]))

@@ -46,7 +46,7 @@ def plain_trap(query: Query, lowered: Lowered, targets: Targets) -> str | None:
     if lowered.timeline.occupies(query.start_cell, query.depart):
         return query.start_taken()
     if not len(targets.stages[-1]):
-        return NO_PARKING if len(query.goals.array) else NO_GOAL
+        return NO_PARKING if query.goals.any() else NO_GOAL
     return None
 
 

@@ -11,14 +11,14 @@ from wayout.engines import flood
 from wayout.engines.bitplanes import fits, new_sweep, plane_bytes, run_to, walkers
 from wayout.engines.checkpoints import Checkpoints
 from wayout.engines.lowering import NO_TARGETS, Lowered, Targets, lower, slowest
-from wayout.engines.query import CAUGHT, REPEATS, OutOfBudget, Query
+from wayout.engines.query import CAUGHT, REPEATS, SLICE, OutOfBudget, Query
 from wayout.results import Escaped, Trapped
 from wayout.values import NEVER, Ints, Mask
 from wayout.world import World
 
 SHORTEST_LAP = 32  # pruning at any multiple of the period is as sound as at each period
 SHORTEST_BAND_RUN, FIRST_SLACK = 256, 32
-FLOOD_TICKS = 2048  # a flood costs about as much as this many full ticks
+FLOOD_WORK, FLOOD_WORK_PER_CELL = 4000, 6  # what a flood costs, in the sweep's units of work
 
 
 def refusal(world: World) -> str | None:
@@ -109,19 +109,20 @@ class _Pace:
         self.lap = self.period * -(-SHORTEST_LAP // self.period)
         self.next_prune = max(self.prefix, query.depart)
         self.pruned = -1
-        self.next_flood = query.depart + FLOOD_TICKS + 2 * sum(lowered.shape) // 3
+        self.next_flood = FLOOD_WORK + FLOOD_WORK_PER_CELL * lowered.walls.size
 
     def run(self, sweep: kernels.sweep.Sweep, until: int) -> int:
         if sweep.tick == self.next_prune:
             sweep.prune()
             self.next_prune, self.pruned = self.next_prune + self.lap, self.pruned + 1
-        until = min(until, self.next_prune, self.next_flood, self.query.horizon)
-        return run_to(self.query, sweep, until)
+        self.query.watch_clock()
+        until = min(until, self.next_prune, self.query.horizon)
+        return sweep.run(until, min(SLICE, self.next_flood - sweep.spent))
 
     def flood_is_due(self, sweep: kernels.sweep.Sweep) -> bool:
-        if sweep.tick < min(self.next_flood, self.query.horizon):
+        if sweep.spent < self.next_flood and sweep.tick < self.query.horizon:
             return False
-        self.next_flood += sweep.tick - self.query.depart
+        self.next_flood = 2 * sweep.spent
         return True
 
     def is_still(self, sweep: kernels.sweep.Sweep) -> bool:

@@ -42,10 +42,7 @@ def solve(query: Query) -> Escaped | Trapped:
     if status == kernels.START_TAKEN:
         return Trapped(query.start_taken())
     if status == kernels.EXHAUSTED:
-        has_goals = isinstance(search, kernels.dash.Dash) or len(
-            query.goals.flat(query.world.shape[1])
-        )
-        return Trapped(query.cut_off() if has_goals else NO_GOAL)
+        return Trapped(query.cut_off() if query.goals.any() else NO_GOAL)
     if search.tick > query.horizon:
         raise query.out_of_ticks()
     if isinstance(search, kernels.race.Race):
@@ -54,7 +51,7 @@ def solve(query: Query) -> Escaped | Trapped:
 
 
 def begin_together(queries: Iterable[Query]) -> None:
-    """These searches can be so short that threads gain only if many share one release of the GIL."""
+    """These searches are so short that threads gain only if many share a release of the GIL."""
     dashes = []
     for query in queries:
         if fits(query.world) and (dash := _dash(query, share_tiles=False)):
@@ -97,6 +94,5 @@ def _race(query: Query) -> kernels.race.Race:
         return race.Race(walker, goals, query.depart)
     sources, immune = fire._sources.flat(width), fire._immune.flat(width)
     wave = race.Wave(floor, sources, immune, fire.moves == EIGHT)
-    return race.Race(
-        walker, goals, query.depart, wave, (fire.delay, *fire.speed.as_integer_ratio())
-    )
+    pace = fire.delay, *fire.speed.as_integer_ratio()
+    return race.Race(walker, goals, query.depart, wave, pace)

@@ -26,6 +26,7 @@ cdef struct Plane:
     Rows* rows  # for each strip, the rows outside of which all is zero
     int64_t pitch
     int strips
+    Rows used  # likewise, the strips outside of which all is zero
 
 
 cdef Lanes lanes() noexcept
@@ -33,7 +34,8 @@ cdef Plane* new_planes(list owner, int64_t count, int height, int width) except 
 cdef void clear(Plane* plane) noexcept nogil
 cdef void narrow(Plane* plane, int strip, int64_t top, int64_t bottom) noexcept nogil
 cdef void merge(Plane* plane, const Plane* source, const uint64_t* mask) noexcept nogil
-cdef int64_t words_in_use(Plane* plane) noexcept nogil
+cdef bint tighten(Plane* plane) noexcept nogil
+cdef int64_t stored_size(Plane* plane) noexcept nogil
 cdef uint64_t* store(Plane* plane, uint64_t* out) noexcept nogil
 cdef const uint64_t* restore(Plane* plane, const uint64_t* stored) noexcept nogil
 
@@ -59,6 +61,7 @@ cdef inline void widen(Rows* rows, int top, int bottom) noexcept nogil:
 cdef inline void add(Plane* plane, Spot spot) noexcept nogil:
     word_of(plane, spot)[0] |= bit_of(spot)
     widen(&plane.rows[spot.col >> 6], spot.row, spot.row + 1)
+    widen(&plane.used, spot.col >> 6, (spot.col >> 6) + 1)
 
 
 cdef inline void remove(Plane* plane, Spot spot) noexcept nogil:

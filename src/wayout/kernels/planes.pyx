@@ -54,9 +54,9 @@ cdef void narrow(Plane* plane, int strip, int64_t top, int64_t bottom) noexcept 
 
 cdef void clear(Plane* plane) noexcept nogil:
     cdef int strip
-    for strip in range(plane.strips):
-        if plane.rows[strip].bottom:
-            narrow(plane, strip, 0, 0)
+    for strip in range(plane.used.top, plane.used.bottom):
+        narrow(plane, strip, 0, 0)
+    plane.used.top = plane.used.bottom = 0
 
 
 cdef void merge(Plane* plane, const Plane* source, const uint64_t* mask) noexcept nogil:
@@ -64,40 +64,57 @@ cdef void merge(Plane* plane, const Plane* source, const uint64_t* mask) noexcep
     cdef int strip
     cdef int64_t index, base
     cdef Rows rows
-    for strip in range(plane.strips):
+    widen(&plane.used, source.used.top, source.used.bottom)
+    for strip in range(source.used.top, source.used.bottom):
         rows, base = source.rows[strip], strip * plane.pitch
         widen(&plane.rows[strip], rows.top, rows.bottom)
         for index in range(base + rows.top, base + rows.bottom):
             plane.words[index] |= source.words[index] & mask[index] if mask else source.words[index]
 
 
-cdef int64_t words_in_use(Plane* plane) noexcept nogil:
+cdef bint tighten(Plane* plane) noexcept nogil:
+    """Make the ranges exact, and return whether any cell is left."""
+    cdef Rows used = plane.used
     cdef int strip
-    cdef int64_t count = 0
-    for strip in range(plane.strips):
+    plane.used.top = plane.used.bottom = 0
+    for strip in range(used.top, used.bottom):
         trim(plane, strip)
-        count += plane.rows[strip].bottom - plane.rows[strip].top
-    return count
+        if plane.rows[strip].bottom:
+            widen(&plane.used, strip, strip + 1)
+    return plane.used.bottom > 0
+
+
+cdef int64_t stored_size(Plane* plane) noexcept nogil:
+    cdef int strip
+    cdef int64_t size = 1
+    tighten(plane)
+    for strip in range(plane.used.top, plane.used.bottom):
+        size += 1 + plane.rows[strip].bottom - plane.rows[strip].top
+    return size
 
 
 cdef uint64_t* store(Plane* plane, uint64_t* out) noexcept nogil:
-    """Write one word a strip and the words in use. Returns the end of what was written."""
+    """Write the ranges and the words within them. Returns the end of what was written."""
     cdef int strip
     cdef Rows rows
-    for strip in range(plane.strips):
+    memcpy(out, &plane.used, 8)
+    out += 1
+    for strip in range(plane.used.top, plane.used.bottom):
         rows = plane.rows[strip]
-        out[0] = <uint64_t>rows.top << 32 | rows.bottom
+        memcpy(out, &rows, 8)
         memcpy(out + 1, plane.words + strip * plane.pitch + rows.top, 8 * (rows.bottom - rows.top))
         out += 1 + rows.bottom - rows.top
     return out
 
 
 cdef const uint64_t* restore(Plane* plane, const uint64_t* stored) noexcept nogil:
-    cdef int strip, top, bottom
-    for strip in range(plane.strips):
-        top, bottom = stored[0] >> 32, stored[0] & 0x7FFFFFFF
-        narrow(plane, strip, top, bottom)
-        plane.rows[strip].top, plane.rows[strip].bottom = top, bottom
-        memcpy(plane.words + strip * plane.pitch + top, stored + 1, 8 * (bottom - top))
-        stored += 1 + bottom - top
+    cdef int strip, count
+    clear(plane)
+    memcpy(&plane.used, stored, 8)
+    stored += 1
+    for strip in range(plane.used.top, plane.used.bottom):
+        memcpy(&plane.rows[strip], stored, 8)
+        count = plane.rows[strip].bottom - plane.rows[strip].top
+        memcpy(plane.words + strip * plane.pitch + plane.rows[strip].top, stored + 1, 8 * count)
+        stored += 1 + count
     return stored

@@ -6,7 +6,8 @@ from libc.string cimport memcpy
 
 from wayout.kernels.common cimport address, lowest_bit, zeroed
 from wayout.kernels.planes cimport (
-    Plane, Rows, add, bit_of, holds, lanes, narrow, new_planes, remove, trim, widen, word_of
+    Plane, Rows, add, bit_of, holds, lanes, narrow, new_planes, remove, tighten, trim, widen,
+    word_of
 )
 from wayout.kernels.terrain cimport Move, Spot, Terrain
 from wayout.kernels.timeline cimport SOLID, SWAP, Span, Timeline, Track, View, track_visits, view_of
@@ -68,21 +69,23 @@ cdef class Stepper:
         """Remove the walkers that do not survive standing still."""
         cdef int strip
         cdef int64_t index, base
-        cdef bint alive = False
-        for strip in range(plane.strips):
-            if plane.rows[strip].bottom:
-                alive, base = True, strip * plane.pitch
-                for index in range(base + plane.rows[strip].top, base + plane.rows[strip].bottom):
-                    plane.words[index] &= self.open.words[index]
-                self.cut_strip(plane, strip)
-        if alive:
+        for strip in range(plane.used.top, plane.used.bottom):
+            base = strip * plane.pitch
+            for index in range(base + plane.rows[strip].top, base + plane.rows[strip].bottom):
+                plane.words[index] &= self.open.words[index]
+            self.cut_strip(plane, strip)
+        if tighten(plane):
             self.cut_tracks(plane)
 
     cdef int64_t step(self, Plane* target, const Plane* source, bint still) noexcept nogil:
         """Overwrite `target` with where one step, or none if `still`, leads. Returns the work."""
-        cdef int strip, index, entrance, exit
-        cdef int64_t work = target.strips + self.timeline.track_count + self.ahead.portal_count
-        for strip in range(target.strips):
+        cdef int strip, index, entrance, exit, across = (self.ahead.reach + 63) // 64
+        cdef int64_t work = self.timeline.track_count + self.ahead.portal_count
+        if source.used.bottom:
+            strip = max(source.used.top - across, 0)
+            widen(&target.used, strip, min(source.used.bottom + across, target.strips))
+        for strip in range(target.used.top, target.used.bottom):
+            work += 16
             self.move_strip(target, source, strip, still)
             if target.rows[strip].bottom:
                 work += target.rows[strip].bottom - target.rows[strip].top
@@ -94,6 +97,7 @@ cdef class Stepper:
             if holds(source, self.ahead.spot(entrance)) and self.allows(entrance, exit):
                 if not self.timeline.is_occupied(exit, self.tick):
                     add(target, self.ahead.spot(exit))
+        tighten(target)
         return work
 
     cdef void move_strip(
@@ -197,7 +201,10 @@ cdef class Stepper:
                 continue
             if not view_of(&self.timeline.sheets[number], tick, &view):
                 continue
-            for strip in range(view.left >> 6, ((view.right - 1) >> 6) + 1):
+            for strip in range(
+                max(view.left >> 6, target.used.top),
+                min((view.right + 63) >> 6, target.used.bottom),
+            ):
                 bodies, shift = _words_under(&view, strip), view.dcol & 63
                 columns = _columns(&view, strip)
                 for row in range(

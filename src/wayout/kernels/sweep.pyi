@@ -11,6 +11,7 @@ class Sweep:
     tick: int
     bound: int  # unless 0, walkers that cannot be at a goal by this tick may be dropped
     goal: int
+    spent: int  # the work so far, in units of about 16 words
     def __init__(
         self,
         stepper: Stepper,

@@ -11,7 +11,8 @@ from wayout.kernels.common cimport (
 )
 from wayout.kernels.course cimport Box, Course, Stage
 from wayout.kernels.planes cimport (
-    Plane, add, clear, holds, merge, narrow, new_planes, remove, restore, store, words_in_use
+    Plane, add, clear, holds, merge, narrow, new_planes, remove, restore, store, stored_size,
+    tighten
 )
 from wayout.kernels.stepper cimport Stepper
 from wayout.kernels.terrain cimport Spot, Terrain
@@ -50,6 +51,7 @@ cdef class Sweep:
     cdef int64_t history_room
     cdef public int64_t tick, bound
     cdef readonly int goal
+    cdef readonly int64_t spent
     cdef list arrays
 
     def __init__(self, Stepper stepper, Course course, bint wait, costs, grounds):
@@ -91,13 +93,15 @@ cdef class Sweep:
 
     def run(self, int64_t until, int64_t work):
         cdef int status = RUNNING
+        work += self.spent
         with nogil:
             while True:
                 if not self.stepper.backward:
                     status = self.status()
-                if status != RUNNING or self.tick == until or work <= 0:
+                if status != RUNNING or self.tick == until or self.spent >= work:
                     break
-                work -= (self.retreat() if self.stepper.backward else self.advance()) // 16 + 4
+                self.spent += (self.retreat() if self.stepper.backward else self.advance()) // 16
+                self.spent += 4 + self.course.stages[self.course.last].count // 4
                 self.stamp()
                 if self.bound and self.tick % 4 == 0:
                     self.crop(self.course.stages[self.course.last].box, self.bound)
@@ -189,7 +193,7 @@ cdef class Sweep:
                     self.goal = goals.cells[index]
                     return FOUND
         for index in range(self.count):
-            if words_in_use(&self.planes[index]):
+            if tighten(&self.planes[index]):
                 return RUNNING
         return EXHAUSTED
 
@@ -198,7 +202,7 @@ cdef class Sweep:
         cdef int strip, tick = NEVER if self.tick >= self.endless_from else self.tick
         cdef int64_t row, index
         cdef uint64_t fresh
-        for strip in range(self.planes.strips if self.stamps else 0):
+        for strip in range(self.planes.used.top, self.planes.used.bottom if self.stamps else 0):
             for row in range(self.planes.rows[strip].top, self.planes.rows[strip].bottom):
                 index = strip * self.planes.pitch + row
                 fresh = self.planes.words[index] & ~self.stamped[index]
@@ -216,7 +220,7 @@ cdef class Sweep:
             self.seen = <uint64_t*>zeroed(self.arrays, 8, self.count * self.size)
         for number in range(self.count):
             plane, seen = &self.planes[number], self.seen + number * self.size
-            for strip in range(plane.strips):
+            for strip in range(plane.used.top, plane.used.bottom):
                 base = strip * plane.pitch
                 for index in range(base + plane.rows[strip].top, base + plane.rows[strip].bottom):
                     plane.words[index] &= ~seen[index]
@@ -230,17 +234,17 @@ cdef class Sweep:
         cdef uint64_t* out = <uint64_t*>address(words, 8, 0)
         for number in range(first, until):
             plane = &self.planes[number]
-            for strip in range(strips):
+            for strip in range(plane.used.top, plane.used.bottom):
                 for row in range(plane.rows[strip].top, plane.rows[strip].bottom):
                     out[row * strips + strip] |= plane.words[strip * plane.pitch + row]
         octets = words.astype("<u8", copy=False).view(np.uint8)
         return np.unpackbits(octets, axis=1, count=self.terrain.width, bitorder="little").view(bool)
 
-    cdef int64_t stored_size(self) noexcept nogil:
+    cdef int64_t state_size(self) noexcept nogil:
         cdef int64_t size = 0
         cdef int index
         for index in range(self.count):
-            size += self.planes.strips + words_in_use(&self.planes[index])
+            size += stored_size(&self.planes[index])
         return size
 
     cdef void store_all(self, uint64_t* out) noexcept nogil:
@@ -254,12 +258,12 @@ cdef class Sweep:
             stored = restore(&self.planes[index], stored)
 
     def save(self):
-        stored = np.empty(self.stored_size(), np.uint64)
+        stored = np.empty(self.state_size(), np.uint64)
         self.store_all(<uint64_t*>address(stored, 8, 0))
         return stored
 
     def load(self, stored, int64_t tick):
-        self.restore_all(<uint64_t*>address(stored, 8, self.count * self.planes.strips))
+        self.restore_all(<uint64_t*>address(stored, 8, self.count))
         self.tick = tick
 
     def focus(self, int cell, int64_t tick):
@@ -270,9 +274,7 @@ cdef class Sweep:
         cdef int64_t radius = (tick - self.tick) * self.terrain.reach, rows, cols
         cdef int index, strip
         for index in range(0 if self.terrain.portal_count else self.count):
-            for strip in range(self.planes.strips):
-                if not self.planes[index].rows[strip].bottom:
-                    continue
+            for strip in range(self.planes[index].used.top, self.planes[index].used.bottom):
                 cols = max(box.left - 64 * strip - 63, 64 * strip - box.right, 0)
                 rows = min(radius, (tick - self.tick) * self.terrain.stride - cols)
                 if cols <= radius:
@@ -291,7 +293,7 @@ cdef class Sweep:
                 if index:
                     self.advance()
                 self.crop(_box_of(spot), tick)
-                size = self.stored_size()
+                size = self.state_size()
                 reserve(<void**>&self.history, &self.history_room, used + size + 1, 8)
                 self.store_all(self.history + used)
                 self.history[used + size] = size
