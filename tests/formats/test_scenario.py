@@ -71,7 +71,7 @@ def test_version_1():
     rules = Rules(moves=8, wait=False, cut_corners=False, stay=True)
     options = {"via": [(1, 7), (0, 1)], "portals": [((0, 1), (2, 6))], "cost": cost, "rules": rules}
     expected = [drawn("S..#...G/...#..../........", hazards, **options)]
-    assert wayout.loads(VERSION_1) == expected
+    assert wayout.loads(VERSION_1) == wayout.loads(f"```toml\n{VERSION_1}```\n") == expected
     assert wayout.loads(VERSION_1.replace("\n", " \r\n  ").encode("utf-16")) == expected
 
 

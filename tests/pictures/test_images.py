@@ -37,6 +37,11 @@ def test_a_long_replay_skips_ticks_and_says_so(tmp_path):
     assert "Skips ticks" in (tmp_path / "a.html").read_text()
 
 
+def test_very_slow_ground_is_drawn_without_the_reachable_cells(tmp_path):
+    render(drawn("S.G", cost=[[1, 10**6, 1]]), path=tmp_path / "a.html")
+    assert "too slow to show" in (tmp_path / "a.html").read_text()
+
+
 def test_the_two_ends_of_a_margin_map_are_off_the_scale(tmp_path):
     render_margin(drawn("*...#S.G"), path=tmp_path / "m.png")
     with Image.open(tmp_path / "m.png") as image:

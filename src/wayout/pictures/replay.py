@@ -18,6 +18,7 @@ from wayout.solving import solve
 from wayout.values import NEVER, Ints
 from wayout.world import World, require_world
 
+LONGEST_CROSSING = 2000  # ticks; `reachable` keeps a copy of the grid for each
 MOST_LOOKS = 20_000  # at a trapped world, before the replay gives up on seeing it end
 
 
@@ -56,6 +57,11 @@ class Replay:
             case _:
                 raise TypeError(f"result must be what solve returns, not {type(result).__name__}")
 
+        slowest = 1 if world.cost is None else int(world.cost.max())
+        self.shows_reach = min(slowest, self.last - self.first) <= LONGEST_CROSSING
+        if not self.shows_reach:
+            self.summary += " The ground is too slow to show every cell that could be reached."
+
     def ticks(self, most: int) -> list[int]:
         """At most this many ticks, evenly spaced, with the first and the last."""
         stride = max(-(-(self.last - self.first) // max(most - 1, 1)), 1)
@@ -64,15 +70,16 @@ class Replay:
     def frames(self, layout: Layout, ticks: list[int]) -> Iterator[Codes]:
         """The layers that change."""
         reach = reachable(self.world, depart=self.first, start=self.start, ticks=ticks)
-        for tick, cells in zip(ticks, reach, strict=True):
+        for tick in ticks:
             masks = {key: occupied(world, tick) for key, world in self.kinds.items()}
+            masks |= {"reach": next(reach)} if self.shows_reach else {}
             codes = np.zeros(layout.shape, np.uint16)
-            for key, mask in (masks | {"reach": cells}).items():
+            for key, mask in masks.items():
                 codes |= layout.shrink(mask, np.logical_or) * np.uint16(BITS[key])
             yield codes
 
     def legend(self, scenery: Codes) -> list[Layer]:
-        code = int(np.bitwise_or.reduce(scenery, axis=None)) | BITS["reach"]
+        code = int(np.bitwise_or.reduce(scenery, axis=None)) | BITS["reach"] * self.shows_reach
         layers = layers_in(code | sum(BITS[key] for key in self.kinds))
         return [*([WALKER, PATH] if len(self.route) else []), START, *layers[::-1]]
 
@@ -86,6 +93,8 @@ class Replay:
                 doomed |= first_occupied(part) < NEVER
         stride = 1 + (world.walls.size >> 20)
         looks = MOST_LOOKS if world.walls.size < 1 << 20 else MOST_LOOKS // 10
+        if world.cost is not None and world.cost.max() > LONGEST_CROSSING:
+            looks = LONGEST_CROSSING // stride
         ticks = range(self.first, min(self.first + stride * looks, NEVER), stride)
         seen: dict[tuple[bytes, int], int] = {}
         # On slow ground the same cells may hide different states, so a repeat must last.

@@ -29,6 +29,7 @@ TOP_KEYS = ("version", "map", "map_file", *WORLD_KEYS, "rules", *TABLES)
 
 
 def read_scenario(text: str, folder: Path) -> World:
+    text = re.sub(r"\A(\s*)```\w*(?=\s)|```\s*\Z", r"\1", text)  # pasted with its Markdown fence
     try:
         data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as failure:
