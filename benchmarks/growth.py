@@ -85,12 +85,12 @@ def _measure(engine, shape, cells):
     solve(World(**shape(400)[0]), engine=engine)
     Path("/proc/self/clear_refs").write_text("5")  # forget the peak so far
     before, times, peak = megabytes("VmRSS"), [], None
-    while sum(times) < 1 and len(times) < 15:
+    while sum(times) < 1.5:
         began = time.perf_counter()
         getattr(solve(World(**arguments), engine=engine), "route", None)
         times.append(time.perf_counter() - began)
         peak = peak or megabytes("VmHWM")
-    print(np.median(times), peak - before, stated_cost(engine, cells, ticks))
+    print(min(times), peak - before, stated_cost(engine, cells, ticks))
 
 
 if __name__ == "__main__":

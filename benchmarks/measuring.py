@@ -77,9 +77,16 @@ def row(*cells):
 
 def ratio_row(work, peer, ours, theirs, target=None, show=duration):
     """`target` is the least that their figure divided by ours should be."""
-    ratio = theirs / ours
+    ratio = float(theirs / ours)
     verdict = "" if target is None else f"{target:.2g}" + " **missed**" * (ratio < target)
-    row(work, peer, show(ours), show(theirs), f"{ratio:.3g}", verdict)
+    row(
+        work,
+        peer,
+        show(ours),
+        show(theirs),
+        f"{ratio:.3g}" if ratio < 100 else f"{ratio:,.0f}",
+        verdict,
+    )
 
 
 def ratio_heading():
