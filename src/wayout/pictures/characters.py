@@ -109,7 +109,7 @@ def margin_lines(world: World, latest: Ints, rows: int, columns: int) -> list[Te
             elif not 0 <= tick < NEVER:
                 glyph, style = (layer := NO_WAY if tick < 0 else NO_LAST).glyph, _style(layer)
             if code & BITS["goal"]:
-                glyph = goal.glyph + glyph * (numbered and 0 <= tick < NEVER)
+                glyph = goal.glyph + (glyph if numbered and 0 <= tick < NEVER else "")
             lines[-1].append(glyph.rjust(width), style)
     if margins.has_scale:
         lines.append(Text(f"tick {margins.low} "))
