@@ -35,6 +35,12 @@ def test_every_real_input_is_recognised_and_answered(name):
         )
 
 
+@pytest.mark.parametrize("engine", ["flood", "sweep", "intervals", "reference"])
+def test_every_engine_gives_a_path_without_waits(engine):
+    (case,) = formats.read("4 5\n#####\n#A..#\n###.#\nM##.#", None).cases()
+    assert case.answer(formats.Solver(engine=engine)).text == "YES\n4\nRRDD"
+
+
 def spaced(text):
     return "\n".join(line if line[:1].isdigit() else " ".join(line) for line in text.split("\n"))
 

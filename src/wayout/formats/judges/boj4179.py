@@ -6,10 +6,7 @@ from wayout.formats.board import Board
 from wayout.formats.judge import Judge
 from wayout.hazards import Spread
 from wayout.results import Escaped, Trapped
-from wayout.rules import Rules
 from wayout.world import World
-
-_RULES = Rules(moves=4, wait=False)
 
 
 class Boj4179(Judge):
@@ -28,7 +25,6 @@ class Boj4179(Judge):
             start=board.only(walker),
             goals=board.border() & ~walls,
             hazards=[Spread(board.mask(fire))],
-            rules=_RULES,
         )
 
     def wording(self, number: int, result: Escaped | Trapped) -> str:
