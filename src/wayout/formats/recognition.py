@@ -7,6 +7,7 @@ import re
 from wayout.formats.board import Board
 from wayout.formats.judge import Judge
 from wayout.formats.judges import JUDGES
+from wayout.formats.judges.leetcode2258 import OPENING
 from wayout.formats.lines import Lines, quote
 from wayout.results import FormatError
 
@@ -47,7 +48,7 @@ def recognise(text: list[str]) -> tuple[Judge, list[Board], Lines]:
 
 
 def _opens_like(judge: Judge, top: Lines) -> bool:
-    is_json = re.match(r"(?i)(input:?\s*)?(grid\s*=\s*)?\[", top.peek()) is not None
+    is_json = re.match(OPENING, top.peek()) is not None
     if is_json or judge.name == "leetcode2258":
         return is_json and judge.name == "leetcode2258"
     return top.count_numbers() == (1 if judge.counted else len(judge.header))

@@ -10,6 +10,7 @@ import numpy as np
 from wayout.analysis import first_occupied, occupied, reachable
 from wayout.arguments import whole
 from wayout.cells import require_inside
+from wayout.engines.lowering import slowest
 from wayout.engines.timing import only_grows, timing_of
 from wayout.pictures.layout import Codes, Layout
 from wayout.pictures.legend import BITS, PATH, START, WALKER, Layer, layers_in
@@ -57,8 +58,7 @@ class Replay:
             case _:
                 raise TypeError(f"result must be what solve returns, not {type(result).__name__}")
 
-        slowest = 1 if world.cost is None else int(world.cost.max())
-        self.shows_reach = min(slowest, self.last - self.first) <= LONGEST_CROSSING
+        self.shows_reach = min(slowest(world), self.last - self.first) <= LONGEST_CROSSING
         if not self.shows_reach:
             self.summary += " The ground is too slow to show every cell that could be reached."
 
@@ -93,12 +93,12 @@ class Replay:
                 doomed |= first_occupied(part) < NEVER
         stride = 1 + (world.walls.size >> 20)
         looks = MOST_LOOKS if world.walls.size < 1 << 20 else MOST_LOOKS // 10
-        if world.cost is not None and world.cost.max() > LONGEST_CROSSING:
+        if slowest(world) > LONGEST_CROSSING:
             looks = LONGEST_CROSSING // stride
         ticks = range(self.first, min(self.first + stride * looks, NEVER), stride)
         seen: dict[tuple[bytes, int], int] = {}
         # On slow ground the same cells may hide different states, so a repeat must last.
-        patience = 0 if world.cost is None else min(int(world.cost.max()), 64)
+        patience = 0 if world.cost is None else min(slowest(world), 64)
         repeats = 0
         for tick, cells in zip(
             ticks, reachable(world, depart=self.first, ticks=ticks), strict=True

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import count, cycle, islice
+from itertools import count, islice
 from random import Random
 
 from wayout.formats.board import Board
@@ -90,7 +90,7 @@ class Supply:
                 yield from ((AGAINST_MISTAKES, sum(found, ())),) if found else ()
                 yield STATE_LEFT_OVER, self.mixed(lap)
             cases = min(4 << min(lap, 4), most_cases)
-            for offset, name in zip(range(kinds), cycle(self.names)):
+            for offset, name in enumerate(self.names):
                 yield (
                     name,
                     tuple(self.board(first + offset + kinds * case) for case in range(cases)),

@@ -13,6 +13,7 @@ from wayout.values import NEVER
 from wayout.world import World
 
 ANY_WAIT = 10**9
+OPENING = r"(?i)(input:?\s*)?(grid\s*=\s*)?(?=\[)"  # what may stand before the grid
 
 
 class Leetcode2258(Judge):
@@ -39,7 +40,7 @@ class Leetcode2258(Judge):
     def read_board(self, lines: Lines) -> Board:
         import json
 
-        opening = re.match(r"(?i)(input:?\s*)?(grid\s*=\s*)?(?=\[)", lines.peek())
+        opening = re.match(OPENING, lines.peek())
         if not opening:
             raise lines.error(
                 f"expected a JSON grid such as [[0,0],[0,0]], not {quote(lines.peek())}"
